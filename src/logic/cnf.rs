@@ -1,0 +1,67 @@
+//! Clause sets as SAT solvers take them.
+
+use std::fmt;
+
+use super::{Assignment, Lists, Lit, Var};
+
+/// A conjunction of clauses over a declared number of variables.
+///
+/// Clauses may be empty, repeat a literal or be tautologies. `Display` writes DIMACS.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Cnf {
+    variables: usize,
+    clauses: Lists<Lit>,
+}
+
+impl Cnf {
+    /// The formula of `clauses`, over at least `variables` variables.
+    pub fn new(variables: usize, clauses: Lists<Lit>) -> Self {
+        let used = clauses.items().iter().max().map_or(0, |lit| lit.var().number());
+        Self { variables: variables.max(used), clauses }
+    }
+
+    /// The number of variables, used or not.
+    pub fn variables(&self) -> usize {
+        self.variables
+    }
+
+    /// The clauses.
+    pub fn clauses(&self) -> &Lists<Lit> {
+        &self.clauses
+    }
+
+    /// Gives up the clauses.
+    pub fn into_clauses(self) -> Lists<Lit> {
+        self.clauses
+    }
+
+    /// Declares one more variable.
+    pub fn push_variable(&mut self) -> Var {
+        self.variables += 1;
+        Var::from_index(self.variables - 1)
+    }
+
+    /// Appends a clause, and declares its variables if they are new.
+    pub fn push(&mut self, clause: impl IntoIterator<Item = Lit>) {
+        let variables = &mut self.variables;
+        self.clauses.push(
+            clause.into_iter().inspect(|lit| *variables = lit.var().number().max(*variables)),
+        );
+    }
+
+    /// The index of the first clause that `assignment` leaves false.
+    pub fn first_falsified(&self, assignment: &Assignment) -> Option<usize> {
+        self.clauses.iter().position(|clause| !clause.iter().any(|&lit| assignment.satisfies(lit)))
+    }
+}
+
+impl fmt::Display for Cnf {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "p cnf {} {}", self.variables, self.clauses.len())?;
+        for clause in self.clauses.iter() {
+            clause.iter().try_for_each(|lit| write!(f, "{} ", lit.to_dimacs()))?;
+            f.write_str("0\n")?;
+        }
+        Ok(())
+    }
+}
