@@ -1,0 +1,83 @@
+//! The embedded varisat, a second opinion that shares no code with CaDiCaL.
+
+use varisat::checker::{CheckedProofStep, CheckerData, ProofProcessor};
+use varisat::{CnfFormula, ExtendFormula};
+
+use super::{Claim, Deadline, Proof, SatError, Solver};
+use crate::logic::{Assignment, Cnf, Lit, Var};
+
+/// varisat, with its proof turned into LRAT and checked as it is found.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Varisat;
+
+impl Solver for Varisat {
+    fn name(&self) -> String {
+        "varisat 0.2".to_owned()
+    }
+
+    fn solve(&self, cnf: &Cnf, proof: &Proof, deadline: Deadline) -> Result<Claim, SatError> {
+        let mut formula = CnfFormula::new();
+        formula.set_var_count(cnf.variables());
+        let mut converted = Vec::new();
+        for clause in cnf.clauses().iter() {
+            converted.clear();
+            converted.extend(
+                clause
+                    .iter()
+                    .map(|lit| varisat::Lit::from_index(lit.var().index(), lit.is_positive())),
+            );
+            formula.add_clause(&converted);
+        }
+        let mut relay = Relay { proof, deadline };
+        let mut solver = varisat::Solver::new();
+        solver.add_proof_processor(&mut relay);
+        solver.add_formula(&formula);
+        match solver.solve() {
+            Ok(true) => {
+                let model = solver.model().unwrap_or_default();
+                Ok(Claim::Satisfiable(Assignment::from_lits(
+                    cnf.variables(),
+                    model.iter().map(ours),
+                )))
+            }
+            Ok(false) => Ok(Claim::Refuted),
+            Err(_) if deadline.passed() => Err(SatError::OutOfTime),
+            Err(error) => Err(SatError::Solver(format!("varisat failed: {error}"))),
+        }
+    }
+}
+
+fn ours(lit: &varisat::Lit) -> Lit {
+    Var::from_index(lit.index()).lit(lit.is_positive())
+}
+
+/// Hands on varisat's proof steps, which count clauses from 0.
+///
+/// varisat has no interrupt, but it stops when a proof processor fails. That keeps the deadline.
+struct Relay<'a> {
+    proof: &'a Proof,
+    deadline: Deadline,
+}
+
+impl ProofProcessor for Relay<'_> {
+    fn process_step(
+        &mut self,
+        step: &CheckedProofStep<'_>,
+        _: CheckerData<'_, '_>,
+    ) -> anyhow::Result<()> {
+        match *step {
+            CheckedProofStep::AtClause { id, clause, propagations, .. } => {
+                let lemma: Vec<Lit> = clause.iter().map(ours).collect();
+                let hints: Vec<i64> = propagations.iter().map(|&hint| hint as i64 + 1).collect();
+                self.proof.derive(id + 1, &lemma, &hints);
+            }
+            CheckedProofStep::DeleteClause { id, .. }
+            | CheckedProofStep::DeleteRatClause { id, keep_as_redundant: false, .. }
+            | CheckedProofStep::DeleteAtClause { id, keep_as_redundant: false, .. } => {
+                self.proof.delete(id + 1)
+            }
+            _ => {}
+        }
+        Ok(self.deadline.check()?)
+    }
+}
