@@ -1,0 +1,3 @@
+//! Benchmarks of `claims`.
+
+pub fn benches(_: &mut criterion::Criterion) {}

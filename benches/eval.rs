@@ -1,0 +1,3 @@
+//! Benchmarks of `eval`.
+
+pub fn benches(_: &mut criterion::Criterion) {}

@@ -1,0 +1,3 @@
+//! Benchmarks of `fit`.
+
+pub fn benches(_: &mut criterion::Criterion) {}

@@ -1,0 +1,3 @@
+//! Benchmarks of `judge`.
+
+pub fn benches(_: &mut criterion::Criterion) {}

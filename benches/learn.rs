@@ -1,0 +1,3 @@
+//! Benchmarks of `learn`.
+
+pub fn benches(_: &mut criterion::Criterion) {}

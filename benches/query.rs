@@ -1,0 +1,3 @@
+//! Benchmarks of `query`.
+
+pub fn benches(_: &mut criterion::Criterion) {}

@@ -1,0 +1,3 @@
+//! Benchmarks of `verify`.
+
+pub fn benches(_: &mut criterion::Criterion) {}

@@ -1,0 +1,11 @@
+//! `autodidact bench`.
+
+use super::{Common, Exit};
+
+/// bench
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args, _: &Common) -> anyhow::Result<Exit> {
+    anyhow::bail!("this command is not built yet")
+}

@@ -1,0 +1,11 @@
+//! `autodidact eval`.
+
+use super::{Common, Exit};
+
+/// eval
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args, _: &Common) -> anyhow::Result<Exit> {
+    anyhow::bail!("this command is not built yet")
+}

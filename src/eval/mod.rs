@@ -1,0 +1,1 @@
+//! Exact values of formulas on partial observations.

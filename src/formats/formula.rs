@@ -1,0 +1,1 @@
+//! Formula files in any format.

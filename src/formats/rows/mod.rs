@@ -1,0 +1,1 @@
+//! Observations as `.obs` lines, sparse rows and cubes.

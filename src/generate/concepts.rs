@@ -1,0 +1,1 @@
+//! The distinct functions of a class.

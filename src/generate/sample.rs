@@ -1,0 +1,1 @@
+//! Planted concepts and their masked samples.

@@ -1,0 +1,1 @@
+//! Regression tests of other people's learners and reductions.

@@ -1,0 +1,3 @@
+//! Learners of decision lists.
+
+pub mod search;

@@ -1,0 +1,1 @@
+//! The best rule for a table that no rule fits.

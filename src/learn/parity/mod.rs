@@ -1,0 +1,3 @@
+//! Learners of parities.
+
+pub mod search;

@@ -1,0 +1,13 @@
+//! The complete learner.
+
+use crate::learn::Answer;
+use crate::logic::{Cnf, Sample};
+use crate::sat::{Oracle, SatError};
+
+pub fn learn(_: &Sample, _: &Oracle<'_>) -> Result<Answer, SatError> {
+    Err(SatError::OutOfTime)
+}
+
+pub fn encoding(_: &Sample) -> Option<Cnf> {
+    None
+}

@@ -1,0 +1,1 @@
+//! Exact learning with queries.

@@ -1,0 +1,1 @@
+//! Reductions from satisfiability to consistency.

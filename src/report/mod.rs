@@ -1,0 +1,3 @@
+//! Results as pictures and pages.
+
+pub mod plot;

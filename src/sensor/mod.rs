@@ -1,0 +1,1 @@
+//! Masking processes and concealment.

@@ -1,0 +1,1 @@
+//! The hardness theorems, certified on given formulas.
