@@ -1,0 +1,232 @@
+//! The words and signs of a formula.
+
+use std::borrow::Cow;
+
+use super::ParseError;
+use crate::formats::{Cause, Names};
+use crate::logic::{MAX_VARIABLES, Var};
+
+/// A binary operator. The loosest sorts first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Operator {
+    Iff,
+    Implies,
+    Or,
+    Xor,
+    And,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Token<'a> {
+    Name(Cow<'a, str>),
+    Number(&'a str),
+    Constant(bool),
+    Not,
+    Binary(Operator),
+    Open,
+    Close,
+    If,
+    Then,
+    Else,
+    Plus,
+    Minus,
+    Times,
+    Compare { greater: bool, strict: bool },
+    End,
+}
+
+/// A text, with one token of look-ahead.
+#[derive(Clone)]
+pub struct Lexer<'a> {
+    text: &'a str,
+    token: Token<'a>,
+    /// Where `token` starts and ends. The end of the text stands where the last token does.
+    start: usize,
+    end: usize,
+}
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str) -> Result<Self, ParseError> {
+        let mut lexer = Self { text, token: Token::End, start: 0, end: 0 };
+        lexer.advance()?;
+        Ok(lexer)
+    }
+
+    pub fn peek(&self) -> &Token<'a> {
+        &self.token
+    }
+
+    /// Takes the next token.
+    pub fn advance(&mut self) -> Result<Token<'a>, ParseError> {
+        let mut rest = self.text[self.end..].trim_start();
+        while rest.starts_with('#') {
+            rest = rest.trim_start_matches(|c| c != '\n' && c != '\r').trim_start();
+        }
+        let mut next = Token::End;
+        if !rest.is_empty() {
+            self.start = self.text.len() - rest.len();
+            let (token, length) = scan(rest).map_err(|why| self.error(Cause::Syntax(why)))?;
+            (next, self.end) = (token, self.start + length);
+        }
+        Ok(std::mem::replace(&mut self.token, next))
+    }
+
+    /// Takes the next token if it is `token`.
+    pub fn accept(&mut self, token: &Token) -> Result<bool, ParseError> {
+        let found = self.token == *token;
+        if found {
+            self.advance()?;
+        }
+        Ok(found)
+    }
+
+    /// Takes `token`, which an error calls `what`.
+    pub fn expect(&mut self, token: &Token, what: &str) -> Result<(), ParseError> {
+        if self.accept(token)? { Ok(()) } else { Err(self.expected(what)) }
+    }
+
+    /// Takes the next token if it is a truth value.
+    pub fn constant(&mut self) -> Result<Option<bool>, ParseError> {
+        let value = match self.token {
+            Token::Constant(value) => value,
+            Token::Number(digit @ ("0" | "1")) => digit == "1",
+            _ => return Ok(None),
+        };
+        self.advance().map(|_| Some(value))
+    }
+
+    /// Takes the next token if it is a name, which must be that of an attribute.
+    pub fn attribute(&mut self, names: &Names) -> Result<Option<Var>, ParseError> {
+        let Token::Name(name) = &self.token else { return Ok(None) };
+        let attribute = names.find(name).ok_or_else(|| {
+            let hint = if is_numbered(name) {
+                format!(": they run from x1 to x{MAX_VARIABLES}")
+            } else if self.text[self.end..].starts_with('-') {
+                "; a name with a hyphen goes in double quotes".into()
+            } else {
+                String::new()
+            };
+            self.error(Cause::Content(format!("no attribute is called {:?}{hint}", brief(name))))
+        })?;
+        self.advance().map(|_| Some(attribute))
+    }
+
+    /// The fault `cause` at the next token.
+    pub fn error(&self, cause: Cause) -> ParseError {
+        let before = &self.text[..self.start];
+        let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+        ParseError { line: breaks as u64 + 1, cause }
+    }
+
+    /// The fault that the next token is not `what`.
+    pub fn expected(&self, what: &str) -> ParseError {
+        let found = match self.token {
+            Token::End => "the end".into(),
+            _ => format!("`{}`", brief(&self.text[self.start..self.end])),
+        };
+        self.error(Cause::Syntax(format!("expected {what}, found {found}")))
+    }
+}
+
+/// Whether `name` is `x` and digits, which stands for a column number.
+pub fn is_numbered(name: &str) -> bool {
+    let digits = name.strip_prefix('x').unwrap_or_default();
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether `name` reads as itself without quotes.
+pub fn is_bare(name: &str) -> bool {
+    name.starts_with(starts_word) && word_length(name) == name.len() && keyword(name).is_none()
+}
+
+fn brief(text: &str) -> &str {
+    &text[..text.floor_char_boundary(60)]
+}
+
+fn starts_word(c: char) -> bool {
+    c.is_alphabetic() || c == '_'
+}
+
+/// A word holds `.` and `=` between its letters, as in `colour=red`.
+fn word_length(text: &str) -> usize {
+    let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+    let mut rest = text.trim_start_matches(is_letter);
+    while let Some(more) = rest.strip_prefix(['.', '=']).filter(|more| more.starts_with(is_letter))
+    {
+        rest = more.trim_start_matches(is_letter);
+    }
+    text.len() - rest.len()
+}
+
+fn keyword(word: &str) -> Option<Token<'static>> {
+    const KEYWORDS: [(&str, Token); 11] = [
+        ("not", Token::Not),
+        ("and", Token::Binary(Operator::And)),
+        ("or", Token::Binary(Operator::Or)),
+        ("xor", Token::Binary(Operator::Xor)),
+        ("implies", Token::Binary(Operator::Implies)),
+        ("iff", Token::Binary(Operator::Iff)),
+        ("true", Token::Constant(true)),
+        ("false", Token::Constant(false)),
+        ("if", Token::If),
+        ("then", Token::Then),
+        ("else", Token::Else),
+    ];
+    let found = KEYWORDS.iter().find(|(keyword, _)| word.eq_ignore_ascii_case(keyword));
+    found.map(|(_, token)| token.clone())
+}
+
+/// The token that `text` starts with, and its length.
+fn scan(text: &str) -> Result<(Token<'_>, usize), String> {
+    use Operator::{And, Iff, Implies, Or, Xor};
+    let first = text.chars().next().unwrap_or_default();
+    let compare = |greater, strict| Token::Compare { greater, strict };
+    Ok(match text.as_bytes() {
+        [b'<', b'-' | b'=', b'>', ..] => (Token::Binary(Iff), 3),
+        [b'-' | b'=', b'>', ..] => (Token::Binary(Implies), 2),
+        [b'&', b'&', ..] => (Token::Binary(And), 2),
+        [b'|', b'|', ..] => (Token::Binary(Or), 2),
+        [b'<' | b'>', b'=', ..] => (compare(first == '>', false), 2),
+        [b'"', ..] => quoted(text)?,
+        [b'0'..=b'9', ..] => {
+            let length = text.bytes().take_while(|&b| b.is_ascii_digit() || b == b'.').count();
+            (Token::Number(&text[..length]), length)
+        }
+        _ if starts_word(first) => {
+            let word = &text[..word_length(text)];
+            (keyword(word).unwrap_or(Token::Name(word.into())), word.len())
+        }
+        _ => {
+            let token = match first {
+                '!' | '~' | '¬' => Token::Not,
+                '&' | '∧' => Token::Binary(And),
+                '|' | '∨' => Token::Binary(Or),
+                '^' | '⊕' => Token::Binary(Xor),
+                '→' => Token::Binary(Implies),
+                '↔' => Token::Binary(Iff),
+                '(' => Token::Open,
+                ')' => Token::Close,
+                '+' => Token::Plus,
+                '-' | '−' => Token::Minus,
+                '*' => Token::Times,
+                '<' | '>' => compare(first == '>', true),
+                '≤' | '≥' => compare(first == '≥', false),
+                _ => {
+                    return Err(format!(
+                        "{first:?} is no part of a formula; a name with it goes in double quotes"
+                    ));
+                }
+            };
+            (token, first.len_utf8())
+        }
+    })
+}
+
+/// A quoted name is a JSON string.
+fn quoted(text: &str) -> Result<(Token<'_>, usize), String> {
+    let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
+    match strings.next() {
+        Some(Ok(name)) => Ok((Token::Name(name.into()), strings.byte_offset())),
+        _ => Err(r#"a quoted name must end on its line, and write \ as \\ and " as \""#.into()),
+    }
+}
