@@ -45,6 +45,17 @@ impl<'a> Attributes<'a> {
         }
     }
 
+    /// The number of members that are also in `set`, a [`bits`] set of attribute indices.
+    #[inline]
+    pub fn count_in(self, set: &[u64]) -> usize {
+        match self {
+            Self::Bits(words) => bits::count_common(words, set),
+            Self::List(list) => {
+                list.iter().filter(|member| bits::contains(set, member.index())).count()
+            }
+        }
+    }
+
     /// Whether there is no member.
     #[inline]
     pub fn is_empty(self) -> bool {

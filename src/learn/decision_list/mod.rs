@@ -1,3 +1,5 @@
 //! Learners of decision lists.
 
+pub mod directions;
+mod order;
 pub mod search;

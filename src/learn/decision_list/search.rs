@@ -1,13 +1,29 @@
-//! The complete learner.
+//! The complete learner of 1-decision lists.
+//!
+//! The solver chooses only whether the list rises or falls in each attribute. That fixes the best
+//! completion of every row (Theorem 4.3), so the order of the rules is greedy. Encodings of the
+//! order itself are slower by two orders of magnitude.
 
-use crate::learn::Answer;
-use crate::logic::{Cnf, Sample};
+use super::directions::Directions;
+use super::order::Rules;
+use crate::learn::{Answer, refine};
+use crate::logic::{Cnf, Formula, Sample};
 use crate::sat::{Oracle, SatError};
 
-pub fn learn(_: &Sample, _: bool, _: &Oracle<'_>) -> Result<Answer, SatError> {
-    Err(SatError::OutOfTime)
+pub fn learn(sample: &Sample, monotone: bool, oracle: &Oracle<'_>) -> Result<Answer, SatError> {
+    let directions = Directions::new(sample, monotone);
+    let mut rules = None;
+    refine::search(&directions.encoding, oracle, |model, more| {
+        let rules = rules.get_or_insert_with(|| Rules::new(sample, monotone));
+        let list = rules.order(&directions.decode(model));
+        let list = list.map_err(|ways_on| {
+            more.push(ways_on.into_iter().map(|direction| directions.lit(direction)))
+        });
+        Ok(list.ok().map(Formula::DecisionList))
+    })
 }
 
-pub fn encoding(_: &Sample, _: bool) -> Cnf {
-    Cnf::default()
+/// The clauses of the first round.
+pub fn encoding(sample: &Sample, monotone: bool) -> Cnf {
+    Directions::new(sample, monotone).encoding
 }

@@ -1,3 +1,4 @@
 //! Learners of parities.
 
+mod gauss;
 pub mod search;
