@@ -17,4 +17,5 @@ pub mod reduce;
 pub mod report;
 pub mod sat;
 pub mod sensor;
+pub mod shard;
 pub mod verify;
