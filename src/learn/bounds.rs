@@ -1,1 +1,120 @@
-//! Sample sizes and confidence bounds.
+//! How many rows a learner needs (Occam), and what a measured conflict rate shows (Hoeffding).
+//!
+//! A masking process with concealment ω lets a hypothesis err 1/(1 − ω) times as often as it
+//! conflicts (Michael, Theorem 2.2), so every bound on errors is a bound on conflicts divided by 1 − ω.
+
+use std::f64::consts::LN_2;
+
+use crate::logic::{Class, Family};
+
+/// A number that is outside the range in which a bound means something.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{name} is {value}, and must be {range}")]
+pub struct BoundError {
+    name: &'static str,
+    value: f64,
+    range: &'static str,
+}
+
+/// What a learner is to achieve: with probability 1 − δ, an error rate of at most ε.
+///
+/// ```
+/// use autodidact::learn::bounds::Guarantee;
+/// use autodidact::logic::{Class, Family};
+///
+/// let conjunctions = Class::monotone(Family::Conjunction);
+/// assert_eq!(Guarantee::new(0.1, 0.05, 0.0)?.sample_size(conjunctions, 20), 169.0);
+/// assert_eq!(Guarantee::new(0.1, 0.05, 0.5)?.sample_size(conjunctions, 20), 338.0);
+/// # Ok::<(), autodidact::learn::bounds::BoundError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Guarantee {
+    epsilon: f64,
+    delta: f64,
+    concealment: f64,
+}
+
+impl Guarantee {
+    /// With `concealment` 0, `epsilon` bounds the conflict rate under any masking process.
+    ///
+    /// # Errors
+    /// Unless `epsilon` and `delta` are in (0, 1] and `concealment` is in [0, 1).
+    pub fn new(epsilon: f64, delta: f64, concealment: f64) -> Result<Self, BoundError> {
+        if !(0.0..1.0).contains(&concealment) {
+            let range = "at least 0 and below 1";
+            return Err(BoundError { name: "the concealment", value: concealment, range });
+        }
+        Ok(Self { epsilon: rate("epsilon", epsilon)?, delta: rate("delta", delta)?, concealment })
+    }
+
+    /// The rows that suffice for any consistent learner of `class` over `width` attributes.
+    ///
+    /// It is a whole number, but can be past every integer type.
+    pub fn sample_size(self, class: Class, width: usize) -> f64 {
+        self.occam(ln_size(class, width))
+    }
+
+    /// The same for any set of hypotheses, given the natural logarithm of their number.
+    pub fn occam(self, ln_hypotheses: f64) -> f64 {
+        ((ln_hypotheses - self.delta.ln()) / (self.epsilon * (1.0 - self.concealment))).ceil()
+    }
+}
+
+/// An upper bound on the natural logarithm of the number of functions in `class`.
+pub fn ln_size(class: Class, width: usize) -> f64 {
+    let n = width as f64;
+    let signs: f64 = if class.monotone { 1.0 } else { 2.0 };
+    // An attribute is absent from a term or has a sign, and one more term is false.
+    let ln_terms = n * (signs + 1.0).ln() + (signs + 1.0).powf(-n).ln_1p();
+    let short_terms = |k: usize| {
+        let next = |terms: &mut f64, size: usize| {
+            *terms *= signs * (n - size as f64) / (size + 1) as f64;
+            Some(*terms)
+        };
+        (0..k.min(width)).scan(1.0, next).sum::<f64>()
+    };
+    let ln_functions = n.exp2() * LN_2;
+    ln_functions.min(match class.family {
+        Family::Parity => n * LN_2,
+        Family::Conjunction | Family::Disjunction => ln_terms,
+        Family::Dnf(k) | Family::Cnf(k) => short_terms(k) * LN_2 + (-short_terms(k)).exp2().ln_1p(),
+        // An attribute is absent, or has a sign and names the first attribute of its term.
+        Family::ReadOnceDnf(_) | Family::ReadOnceCnf(_) => n * (signs * n + 1.0).ln() + LN_2,
+        Family::TermDnf(k) => k as f64 * ln_terms,
+        // Chow's parameters: n + 1 counts, each between 0 and 2ⁿ, determine the function.
+        Family::Threshold => (n + 1.0) * (n * LN_2 + (-n).exp2().ln_1p()),
+        // A test is absent, or has a decision and a position.
+        Family::DecisionList(k) => short_terms(k) * (2.0 * short_terms(k) + 1.0).ln() + LN_2,
+        Family::Function => ln_functions,
+    })
+}
+
+/// Theorem 2.3: the probability that a rate measured on `rows` fresh rows is over `margin` too low.
+pub fn hoeffding_failure(rows: usize, margin: f64) -> f64 {
+    (-2.0 * rows as f64 * margin * margin).exp()
+}
+
+/// With probability 1 − `delta`, the true conflict rate is at most this.
+///
+/// The hypothesis must have been chosen without looking at the `rows` that show the `conflicts`.
+///
+/// # Errors
+/// Unless `delta` is in (0, 1].
+pub fn hoeffding_rate(conflicts: usize, rows: usize, delta: f64) -> Result<f64, BoundError> {
+    let margin = (-rate("delta", delta)?.ln() / (2.0 * rows as f64)).sqrt();
+    // With no rows the sum is not a number, and `min` gives 1.
+    Ok((conflicts as f64 / rows as f64 + margin).min(1.0))
+}
+
+/// The rows that measure a conflict rate to within `margin` with probability 1 − `delta`.
+///
+/// # Errors
+/// Unless both are in (0, 1].
+pub fn hoeffding_rows(margin: f64, delta: f64) -> Result<f64, BoundError> {
+    Ok((-rate("delta", delta)?.ln() / (2.0 * rate("the margin", margin)?.powi(2))).ceil())
+}
+
+fn rate(name: &'static str, value: f64) -> Result<f64, BoundError> {
+    let valid = value > 0.0 && value <= 1.0;
+    valid.then_some(value).ok_or(BoundError { name, value, range: "above 0 and at most 1" })
+}
