@@ -1,1 +1,0 @@
-//! The distinct functions of a class.

@@ -1,0 +1,6 @@
+//! Formulas as text, the functions of a class, and the judge.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod concepts;
+mod formulas;
