@@ -1,0 +1,274 @@
+//! A whole table as a sample.
+//!
+//! The text is read once, into a byte a cell. Only then is it known what each column is.
+
+use std::fmt;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::cell::{self, Value};
+use super::column::Values;
+use super::layout::{self, Header};
+use super::record::{Record, Records};
+use super::spellings::{MAX_VALUES, Spellings};
+use super::{Coding, Column, Kind, Options};
+use crate::formats::{Cause, ReadError, Source};
+use crate::logic::{Sample, Truth, bits};
+
+/// The most rows times attributes in a table that is read whole.
+pub const MAX_ATTRIBUTE_CELLS: usize = 1 << 34;
+
+/// A table as a sample, and how it became one.
+#[derive(Clone, Debug)]
+pub struct Table {
+    /// The rows.
+    pub sample: Sample,
+    /// The columns behind its attributes and labels.
+    pub coding: Coding,
+    /// The other columns.
+    pub left_out: Vec<LeftOut>,
+}
+
+/// A column that is neither an attribute nor the target.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct LeftOut {
+    /// Its name.
+    pub column: String,
+    /// Why it is not used.
+    pub reason: Reason,
+}
+
+/// Why a column is left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    /// It tells the rows apart.
+    Identifier,
+    /// It holds measurements.
+    Continuous,
+    /// It has more than [`MAX_VALUES`] values.
+    TooManyValues,
+    /// The options say so.
+    Ignored,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Identifier => f.write_str("identifier"),
+            Self::Continuous => f.write_str("continuous"),
+            Self::TooManyValues => write!(f, "over {MAX_VALUES} values"),
+            Self::Ignored => f.write_str("ignored"),
+        }
+    }
+}
+
+/// Reads a table of delimited text or ARFF.
+///
+/// ```
+/// use autodidact::formats::{Source, table};
+///
+/// let text = "colour;ripe;class\nred;yes;1\ngreen;?;0\nblue;no;0\n";
+/// let table = table::read(Source::from_text("fruit.csv", text), &table::Options::default())?;
+/// assert_eq!(table.sample.to_string(), "0011|1\n010*|0\n1000|0\n");
+/// # Ok::<(), autodidact::formats::ReadError>(())
+/// ```
+///
+/// # Errors
+/// If a row has the wrong width or is plainly no data, an option names no column, or the target
+/// has more than two values and none is named as positive.
+pub fn read(source: Source, options: &Options) -> Result<Table, ReadError> {
+    let (header, mut records) = layout::open(source, options, |_| None)?;
+    let cells = Cells::read(&mut records)?;
+    let (coding, left_out) =
+        code(&header, &cells, options).map_err(|(line, cause)| records.error(line, cause))?;
+    if coding.domain().width().saturating_mul(cells.rows()) > MAX_ATTRIBUTE_CELLS {
+        let what = "the number of rows times attributes".into();
+        return Err(records.error(None, Cause::Limit { what, limit: MAX_ATTRIBUTE_CELLS }));
+    }
+    Ok(Table { sample: cells.encode(&coding), coding, left_out })
+}
+
+/// The cells of a table, each as the code of its spelling.
+struct Cells {
+    spellings: Vec<Spellings>,
+    codes: Vec<u8>,
+    last: Record,
+}
+
+impl Cells {
+    fn read(records: &mut Records) -> Result<Self, ReadError> {
+        let mut spellings = vec![Spellings::new(); records.width];
+        let (mut codes, mut record, mut last) = (Vec::new(), Record::default(), Record::default());
+        while records.next(&mut record, true)? {
+            records.passed.clear();
+            if !record.is_empty() {
+                let start = codes.len();
+                codes.resize(start + spellings.len(), 0);
+                for ((raw, column), code) in
+                    record.cells().zip(&mut spellings).zip(&mut codes[start..])
+                {
+                    *code = column.code(raw, record.line);
+                }
+                std::mem::swap(&mut record, &mut last);
+            }
+        }
+        Ok(Self { spellings, codes, last })
+    }
+
+    fn rows(&self) -> usize {
+        self.codes.len() / self.spellings.len()
+    }
+
+    fn encode(&self, coding: &Coding) -> Sample {
+        let markers = markers(&coding.missing);
+        let target = coding.target.as_ref().expect("a table that is read whole has a target");
+        let label = |(text, _): &(String, u64)| match Value::of(text) {
+            Value::Missing => Truth::Star,
+            value => target.label(&value).into(),
+        };
+        let by_code: Vec<Truth> =
+            self.spellings[target.number - 1].texts.iter().map(label).collect();
+        let rows = self.codes.chunks_exact(self.spellings.len());
+        let labels = rows.map(|row| by_code[usize::from(row[target.number - 1])]).collect();
+
+        // For each word of a row: the columns that reach into it, with the bits that each code sets.
+        let domain = coding.domain();
+        let stride = bits::words_for(domain.width());
+        let mut parts: Vec<Vec<(usize, Vec<[u64; 2]>)>> = vec![Vec::new(); stride];
+        for (column, span) in coding.spans() {
+            let (decoder, first) =
+                (column.kind.decoder(), usize::from(matches!(column.kind, Kind::Boolean { .. })));
+            let texts = self.spellings[column.number - 1].texts.iter();
+            let indices = texts
+                .map(|(text, _)| decoder.index(&Value::unless_marker(text, &markers)))
+                .collect_vec();
+            for word in span.start / 64..span.end.div_ceil(64) {
+                let bit = |attribute: usize| u64::from(attribute / 64 == word) << (attribute % 64);
+                let all = span.clone().map(bit).sum();
+                let set = |index: &Option<usize>| match index {
+                    None => [0, all],
+                    Some(index) => {
+                        [index.checked_sub(first).map_or(0, |at| bit(span.start + at)), 0]
+                    }
+                };
+                parts[word].push((column.number - 1, indices.iter().map(set).collect()));
+            }
+        }
+        let (mut ones, mut masked) = (vec![0; stride * self.rows()], vec![0; stride * self.rows()]);
+        let encode_row = |((row, ones), masked): ((&[u8], &mut [u64]), &mut [u64])| {
+            for ((part, ones), masked) in parts.iter().zip(ones).zip(masked) {
+                let sets = part.iter().map(|(column, by_code)| by_code[usize::from(row[*column])]);
+                [*ones, *masked] = sets.fold([0, 0], |a, b| [a[0] | b[0], a[1] | b[1]]);
+            }
+        };
+        self.codes
+            .par_chunks_exact(self.spellings.len())
+            .zip(ones.par_chunks_exact_mut(stride.max(1)))
+            .zip(masked.par_chunks_exact_mut(stride.max(1)))
+            .with_min_len(1 << 14)
+            .for_each(encode_row);
+        Sample::from_words(domain, ones, masked, labels)
+    }
+}
+
+pub(super) fn markers(texts: &[String]) -> Vec<Value> {
+    texts.iter().map(|text| Value::of(text)).collect()
+}
+
+/// Decides what each column is.
+fn code(
+    header: &Header,
+    cells: &Cells,
+    options: &Options,
+) -> Result<(Coding, Vec<LeftOut>), (Option<u64>, Cause)> {
+    let located = |cause| (header.line, cause);
+    let ignored = header.find_all("--ignore", &options.ignore).map_err(located)?;
+    let kept = header.find_all("--categorical", &options.categorical).map_err(located)?;
+    let markers = markers(&options.missing);
+    let values = cells.spellings.iter().map(|column| Values::new(column, &markers)).collect_vec();
+    refuse_remarks(&values, cells)?;
+    // A separator at the end of each row leaves a column with no name and no text.
+    let is_padding = |at: usize| {
+        header.typed[at].is_empty()
+            && cells.spellings[at].texts.iter().all(|(text, _)| text.is_empty())
+    };
+    let width = (1..=values.len()).rfind(|&width| !is_padding(width - 1)).unwrap_or(1);
+    let reason = |at: usize| match (ignored.contains(&at), kept.contains(&at)) {
+        (true, _) => Some(Reason::Ignored),
+        (_, true) => cells.spellings[at].overflowed.then_some(Reason::TooManyValues),
+        _ => values[at].unusable(&header.typed[at], cells.rows()),
+    };
+    let reasons = (0..width).map(reason).collect_vec();
+    let candidates =
+        (0..width).filter(|&at| !matches!(reasons[at], Some(Reason::Identifier | Reason::Ignored)));
+    let target = match &options.target {
+        Some(wanted) => header.find("--target", wanted).map_err(located)?,
+        None => header
+            .named_target(candidates.clone())
+            .or(candidates.clone().next_back())
+            .ok_or_else(|| {
+                located(Cause::Content(
+                    "every column is an identifier or ignored; name the target with --target"
+                        .into(),
+                ))
+            })?,
+    };
+    let (mut columns, mut left_out) = (Vec::new(), Vec::new());
+    for at in (0..width).filter(|&at| at != target) {
+        let name = header.names[at].clone();
+        match reasons[at] {
+            Some(reason) => left_out.push(LeftOut { column: name, reason }),
+            None => columns.push(Column { name, number: at + 1, kind: values[at].kind() }),
+        }
+    }
+    let labels = Values::new(&cells.spellings[target], &[]);
+    let target =
+        Some(labels.target(&header.names[target], target + 1, options.positive.as_deref())?);
+    let (header, missing) = (header.line.is_some(), options.missing.clone());
+    Ok((Coding { header, width, columns, target, missing }, left_out))
+}
+
+/// Refuses a row of units, of totals or of names again, which would change what its columns are.
+fn refuse_remarks(values: &[Values], cells: &Cells) -> Result<(), (Option<u64>, Cause)> {
+    let refuse = |line, cause: String| Err((Some(line), Cause::Content(cause)));
+    let last = cells.last.texts().into_iter().find_position(|text| !text.is_empty());
+    if let Some((at, text)) = last
+        && ["total", "totals", "grand total", "sum"]
+            .contains(&cell::folded(&text).trim_end_matches(':'))
+        && !values[at]
+            .entries
+            .iter()
+            .any(|entry| entry.text == text && entry.line < cells.last.line)
+    {
+        return refuse(
+            cells.last.line,
+            format!("the row {text:?} holds totals, not data; remove it"),
+        );
+    }
+    let plain = values
+        .iter()
+        .filter(|column| {
+            column.entries.len() > 1 && !column.entries.iter().any(|entry| entry.value.is_text())
+        })
+        .count();
+    let strays = values.iter().filter_map(Values::stray).into_group_map_by(|entry| entry.line);
+    match strays
+        .into_iter()
+        .filter(|(_, found)| found.len() > plain.max(1))
+        .min_by_key(|&(line, _)| line)
+    {
+        Some((line, found)) if found.iter().map(|entry| &entry.value).dedup().count() > 1 => {
+            let texts = layout::listed(&found.iter().map(|entry| &entry.text).collect_vec());
+            refuse(
+                line,
+                format!(
+                    "the row has {texts} where the others have numbers or truth values; remove it if it holds units or names, or name its markers with --missing"
+                ),
+            )
+        }
+        _ => Ok(()),
+    }
+}
