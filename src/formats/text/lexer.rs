@@ -101,8 +101,8 @@ impl<'a> Lexer<'a> {
         let attribute = names.find(name).ok_or_else(|| {
             let hint = if is_numbered(name) {
                 format!(": they run from x1 to x{MAX_VARIABLES}")
-            } else if self.text[self.end..].starts_with('-') {
-                "; a name with a hyphen goes in double quotes".into()
+            } else if name.contains('-') {
+                "; a minus sign between names needs spaces around it".into()
             } else {
                 String::new()
             };
@@ -147,12 +147,13 @@ fn starts_word(c: char) -> bool {
     c.is_alphabetic() || c == '_'
 }
 
-/// A word holds `.` and `=` between its letters, as in `colour=red`.
+/// A word holds `.`, `=` and `-` between its letters, as in `cap-shape=x`. But `x1-x2` is a difference.
 fn word_length(text: &str) -> usize {
     let is_letter = |c: char| c.is_alphanumeric() || c == '_';
     let mut rest = text.trim_start_matches(is_letter);
-    while let Some(more) = rest.strip_prefix(['.', '=']).filter(|more| more.starts_with(is_letter))
-    {
+    let joints: &[char] =
+        if is_numbered(&text[..text.len() - rest.len()]) { &['.', '='] } else { &['.', '=', '-'] };
+    while let Some(more) = rest.strip_prefix(joints).filter(|more| more.starts_with(is_letter)) {
         rest = more.trim_start_matches(is_letter);
     }
     text.len() - rest.len()
