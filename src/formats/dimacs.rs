@@ -54,7 +54,10 @@ pub fn read(mut source: Source, header: Header) -> Result<Dimacs, ReadError> {
         }
     }
     let line = parser.declared.map_or(1, |declared| declared.line);
-    parser.finish().map_err(|cause| source.error(line, cause))
+    let mut file = parser.finish().map_err(|cause| source.error(line, cause))?;
+    // A comment such as `c 91 clauses` names no variable.
+    file.names.truncate(file.cnf.variables());
+    Ok(file)
 }
 
 #[derive(Clone, Copy)]

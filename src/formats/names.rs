@@ -25,6 +25,12 @@ impl Names {
         new
     }
 
+    /// Keeps the names of the first `width` attributes.
+    pub fn truncate(&mut self, width: usize) {
+        self.by_attribute.retain(|attribute, _| attribute.index() < width);
+        self.by_name.retain(|_, attribute| attribute.index() < width);
+    }
+
     /// Whether no attribute has a name.
     pub fn is_empty(&self) -> bool {
         self.by_attribute.is_empty()

@@ -49,6 +49,11 @@ impl Cnf {
         );
     }
 
+    /// The same clauses in the same order, each sorted and without repeats.
+    pub fn normalised(&self) -> Self {
+        Self { variables: self.variables, clauses: self.clauses.to_sets() }
+    }
+
     /// The index of the first clause that `assignment` leaves false.
     pub fn first_falsified(&self, assignment: &Assignment) -> Option<usize> {
         self.clauses.iter().position(|clause| !clause.iter().any(|&lit| assignment.satisfies(lit)))

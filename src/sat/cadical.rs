@@ -1,14 +1,13 @@
 //! The embedded CaDiCaL: the default [`Solver`], and the [`Incremental`] one.
 
 use std::cell::{Cell, RefCell};
-use std::collections::VecDeque;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use cadical_sys::{CaDiCal, ProofTracer, Status, Terminator};
 use rustc_hash::FxHashSet;
 
-use super::{Checker, Claim, Deadline, Encoder, Proof, ProofError, SatError, Solver};
+use super::steps::{Audit, Renumber, Steps};
+use super::{Claim, Deadline, Encoder, Proof, SatError, Solver};
 use crate::logic::{Assignment, Cnf, Lit, Var};
 
 /// CaDiCaL, with its proof checked in this process as it is found.
@@ -22,9 +21,7 @@ impl Solver for Cadical {
 
     fn solve(&self, cnf: &Cnf, proof: &Proof, deadline: Deadline) -> Result<Claim, SatError> {
         let mut solver = start(Rc::new(Cell::new(deadline)));
-        let clauses = cnf.clauses().len() as u64;
-        let renumber =
-            Renumber { proof: proof.clone(), clauses, added: 0, early: vec![0], hints: Vec::new() };
+        let renumber = Renumber::new(proof, cnf.clauses().len());
         solver.connect_proof_tracer1(Tracer::new(Rc::new(RefCell::new(renumber))), true, false);
         for (index, clause) in cnf.clauses().iter().enumerate() {
             if index.is_multiple_of(1 << 16) {
@@ -62,9 +59,7 @@ impl Incremental {
 
     /// A solver that checks a proof of each "unsatisfiable". Callers check models themselves.
     pub fn certified(variables: usize) -> Self {
-        let checker = Checker::new(Arc::default());
-        let audit = Audit { checker, unnumbered: VecDeque::new(), core: None, fault: None };
-        let audit = Rc::new(RefCell::new(audit));
+        let audit = Rc::new(RefCell::new(Audit::new()));
         let mut incremental = Self::new(variables);
         incremental.solver.connect_proof_tracer1(Tracer::new(Rc::clone(&audit)), true, false);
         Self { audit: Some(audit), ..incremental }
@@ -132,7 +127,7 @@ impl Encoder for Incremental {
 
     fn add(&mut self, clause: &[Lit]) {
         if let Some(audit) = &self.audit {
-            audit.borrow_mut().unnumbered.push_back(clause.into());
+            audit.borrow_mut().expect(clause);
         }
         add(&mut self.solver, clause);
     }
@@ -175,116 +170,17 @@ fn model(solver: &mut CaDiCal, variables: usize) -> Assignment {
     Var::all(variables).map(|variable| is_true(solver, variable.positive())).collect()
 }
 
-/// The events of CaDiCaL's proof that matter to a checker, under CaDiCaL's own clause numbers.
-trait Steps {
-    /// The next clause that we added has got its number.
-    fn number(&mut self, id: u64);
-    fn derive(&mut self, id: u64, lemma: &[Lit], hints: &[i64]);
-    fn delete(&mut self, id: u64);
-    /// `lemma` negates the assumptions that failed.
-    fn fail(&mut self, _id: u64, _lemma: &[Lit], _hints: &[i64]) {}
-}
-
-/// Turns the proof into standard LRAT, in which the formula's clauses come first.
-///
-/// CaDiCaL numbers the lemmas that it finds while clauses are added in between those clauses.
-/// `early` reorders the numbers up to the last clause's, and later numbers stay as they are.
-struct Renumber {
-    proof: Proof,
-    clauses: u64,
-    added: u64,
-    early: Vec<u64>,
-    hints: Vec<i64>,
-}
-
-impl Renumber {
-    fn get(&self, id: u64) -> u64 {
-        self.early.get(id as usize).copied().unwrap_or(id)
-    }
-
-    fn set(&mut self, id: u64, standard: u64) {
-        self.early.resize(id as usize, 0);
-        self.early.push(standard);
-    }
-}
-
-impl Steps for Renumber {
-    fn number(&mut self, id: u64) {
-        self.added += 1;
-        self.set(id, self.added);
-    }
-
-    fn derive(&mut self, id: u64, lemma: &[Lit], hints: &[i64]) {
-        if self.added < self.clauses {
-            self.set(id, self.clauses + id - self.added);
-        }
-        let mut renumbered = std::mem::take(&mut self.hints);
-        renumbered.clear();
-        renumbered
-            .extend(hints.iter().map(|hint| hint.signum() * self.get(hint.unsigned_abs()) as i64));
-        self.proof.derive(self.get(id), lemma, &renumbered);
-        self.hints = renumbered;
-    }
-
-    fn delete(&mut self, id: u64) {
-        self.proof.delete(self.get(id));
-    }
-}
-
-/// Checks an incremental proof against our own copy of the clauses.
-struct Audit {
-    checker: Checker,
-    unnumbered: VecDeque<Box<[Lit]>>,
-    /// The checked lemma that negates the failed assumptions of the last search.
-    core: Option<Vec<Lit>>,
-    fault: Option<ProofError>,
-}
-
-impl Audit {
-    fn confirm(&mut self, assumptions: &[Lit]) -> Result<(), ProofError> {
-        self.fault.clone().map_or(Ok(()), Err)?;
-        let assumed: FxHashSet<Lit> = assumptions.iter().copied().collect();
-        let blocked =
-            self.core.take().is_some_and(|core| core.iter().all(|&lit| assumed.contains(&!lit)));
-        if blocked || self.checker.is_refuted() { Ok(()) } else { Err(ProofError::Incomplete) }
-    }
-}
-
-impl Steps for Audit {
-    fn number(&mut self, id: u64) {
-        if let Some(clause) = self.unnumbered.pop_front() {
-            self.checker.admit(id, &clause);
-        }
-    }
-
-    fn derive(&mut self, id: u64, lemma: &[Lit], hints: &[i64]) {
-        if self.fault.is_none() && !self.checker.is_refuted() {
-            self.fault = self.checker.imply(id, lemma, hints).err();
-        }
-    }
-
-    fn delete(&mut self, id: u64) {
-        self.checker.delete(id);
-    }
-
-    fn fail(&mut self, id: u64, lemma: &[Lit], hints: &[i64]) {
-        self.derive(id, lemma, hints);
-        self.delete(id);
-        self.core = Some(lemma.to_vec());
-    }
-}
-
 /// Passes CaDiCaL's callbacks on as [`Steps`].
 struct Tracer<S> {
     steps: Rc<RefCell<S>>,
     lemma: Vec<Lit>,
-    /// An eliminated clause is deleted next but may come back, so the checker keeps it.
-    eliminated: i64,
+    /// An eliminated clause is deleted, sooner or later, but may come back. The checker keeps it.
+    eliminated: FxHashSet<i64>,
 }
 
 impl<S> Tracer<S> {
     fn new(steps: Rc<RefCell<S>>) -> Self {
-        Self { steps, lemma: Vec::new(), eliminated: 0 }
+        Self { steps, lemma: Vec::new(), eliminated: FxHashSet::default() }
     }
 
     fn convert(&mut self, clause: &[i32]) {
@@ -313,11 +209,11 @@ impl<S: Steps> ProofTracer for Tracer<S> {
     }
 
     fn weaken_minus(&mut self, id: i64, _: &[i32]) {
-        self.eliminated = id;
+        self.eliminated.insert(id);
     }
 
     fn delete_clause(&mut self, id: i64, _: bool, _: &[i32]) {
-        if id != std::mem::take(&mut self.eliminated) {
+        if !self.eliminated.contains(&id) {
             self.steps.borrow_mut().delete(id as u64);
         }
     }

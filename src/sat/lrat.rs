@@ -63,13 +63,16 @@ struct Trail {
 impl Checker {
     /// A checker of refutations of `formula`.
     pub fn new(formula: Arc<Cnf>) -> Self {
-        let refuted = formula.clauses().iter().any(<[Lit]>::is_empty);
         let trail = Trail { is_true: vec![false; 2 * formula.variables()], lits: Vec::new() };
         let deleted = vec![false; formula.clauses().len()];
-        Self { clauses: Clauses { formula, deleted, lemmas: FxHashMap::default() }, trail, refuted }
+        Self {
+            clauses: Clauses { formula, deleted, lemmas: FxHashMap::default() },
+            trail,
+            refuted: false,
+        }
     }
 
-    /// Whether the empty clause is in the formula or has been derived.
+    /// Whether the empty clause has been derived.
     pub fn is_refuted(&self) -> bool {
         self.refuted
     }

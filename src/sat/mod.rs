@@ -10,6 +10,7 @@ mod external;
 mod lrat;
 mod oracle;
 mod proof;
+mod steps;
 mod varisat;
 
 pub use self::varisat::Varisat;
@@ -34,7 +35,7 @@ pub enum Claim {
     Unproved,
 }
 
-/// A SAT solver. `tests/solvers.rs` is the conformance suite.
+/// A SAT solver. `tests/sat/conformance.rs` is the conformance suite.
 pub trait Solver: Sync {
     /// The name and version, for the record.
     fn name(&self) -> String;

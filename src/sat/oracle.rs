@@ -70,7 +70,7 @@ impl<'a> Oracle<'a> {
     /// # Errors
     /// If time runs out, the solver fails, or its model or proof is wrong.
     pub fn decide(&self, cnf: &Cnf) -> Result<Decision, SatError> {
-        let formula = Arc::new(Cnf::new(cnf.variables(), cnf.clauses().to_sets()));
+        let formula = Arc::new(cnf.normalised());
         if let Some((_, decision)) =
             self.first.borrow().as_ref().filter(|(first, _)| *first == formula)
         {
@@ -89,7 +89,13 @@ impl<'a> Oracle<'a> {
                     .map_or(Ok(()), |clause| Err(SatError::BadModel(clause + 1)))?;
                 Decision::Satisfiable(model)
             }
-            Claim::Refuted => proof.finish().map(|()| refuted(true, path.map(Arc::new)))?,
+            Claim::Refuted => {
+                // Solvers leave out the last step where the formula itself has the empty clause.
+                if let Some(empty) = cnf.clauses().iter().position(<[_]>::is_empty) {
+                    proof.conclude_from(empty as u64 + 1);
+                }
+                proof.finish().map(|()| refuted(true, path.map(Arc::new)))?
+            }
             Claim::Unproved => refuted(false, None),
         };
         self.first.borrow_mut().get_or_insert_with(|| (formula, decision.clone()));

@@ -54,6 +54,12 @@ impl Proof {
         });
     }
 
+    /// Derives the empty clause from clause `id` alone.
+    pub(super) fn conclude_from(&self, id: u64) {
+        let next = self.0.borrow().last_id.saturating_add(1);
+        self.derive(next, &[], &[id as i64]);
+    }
+
     /// Deletes clause `id`.
     pub fn delete(&self, id: u64) {
         self.step(|state| {

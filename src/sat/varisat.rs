@@ -3,6 +3,7 @@
 use varisat::checker::{CheckedProofStep, CheckerData, ProofProcessor};
 use varisat::{CnfFormula, ExtendFormula};
 
+use super::steps::{Renumber, Steps};
 use super::{Claim, Deadline, Proof, SatError, Solver};
 use crate::logic::{Assignment, Cnf, Lit, Var};
 
@@ -28,7 +29,7 @@ impl Solver for Varisat {
             );
             formula.add_clause(&converted);
         }
-        let mut relay = Relay { proof, deadline };
+        let mut relay = Relay { steps: Renumber::new(proof, cnf.clauses().len()), deadline };
         let mut solver = varisat::Solver::new();
         solver.add_proof_processor(&mut relay);
         solver.add_formula(&formula);
@@ -54,27 +55,30 @@ fn ours(lit: &varisat::Lit) -> Lit {
 /// Hands on varisat's proof steps, which count clauses from 0.
 ///
 /// varisat has no interrupt, but it stops when a proof processor fails. That keeps the deadline.
-struct Relay<'a> {
-    proof: &'a Proof,
+struct Relay {
+    steps: Renumber,
     deadline: Deadline,
 }
 
-impl ProofProcessor for Relay<'_> {
+impl ProofProcessor for Relay {
     fn process_step(
         &mut self,
         step: &CheckedProofStep<'_>,
         _: CheckerData<'_, '_>,
     ) -> anyhow::Result<()> {
         match *step {
+            CheckedProofStep::AddClause { id, .. }
+            | CheckedProofStep::DuplicatedClause { id, .. }
+            | CheckedProofStep::TautologicalClause { id, .. } => self.steps.number(id + 1),
             CheckedProofStep::AtClause { id, clause, propagations, .. } => {
                 let lemma: Vec<Lit> = clause.iter().map(ours).collect();
                 let hints: Vec<i64> = propagations.iter().map(|&hint| hint as i64 + 1).collect();
-                self.proof.derive(id + 1, &lemma, &hints);
+                self.steps.derive(id + 1, &lemma, &hints);
             }
             CheckedProofStep::DeleteClause { id, .. }
             | CheckedProofStep::DeleteRatClause { id, keep_as_redundant: false, .. }
             | CheckedProofStep::DeleteAtClause { id, keep_as_redundant: false, .. } => {
-                self.proof.delete(id + 1)
+                self.steps.delete(id + 1)
             }
             _ => {}
         }

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test program uses its own part")]
 
+pub mod formulas;
+
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
