@@ -1,0 +1,5 @@
+//! The claims of Michael.
+
+use super::Claim;
+
+pub(super) const CLAIMS: &[Claim] = &[];
