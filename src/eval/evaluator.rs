@@ -1,0 +1,185 @@
+//! The stages of evaluation, from the cheapest to the dearest.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::form::{Form, Prepared};
+use super::plane::{LANES, Planes};
+use super::query::Query;
+use super::sliced;
+use super::split::Partial;
+use super::tally::{self, RuleIndex};
+use crate::logic::{Domain, Formula, Row, Sample, Truth};
+use crate::sat::{Deadline, Incremental, SatError};
+
+/// Fewer rows than this are not worth transposing.
+const LEAST_SLICED_ROWS: usize = 24;
+
+/// Planes take 128 bytes an attribute, so wider formulas go row by row.
+const MAX_SLICED_WIDTH: usize = 1 << 20;
+
+/// The literals that splitting may visit for one row: about the cost of starting a solver.
+const SPLIT_WORK: usize = 1 << 13;
+
+/// How to evaluate.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Method {
+    /// Exact, by the cheapest stage that settles each row.
+    #[default]
+    Auto,
+    /// Exact, by an incremental solver on every row.
+    Solver,
+    /// Operator by operator. A 0 or a 1 is right, but a `*` may not be.
+    Kleene,
+}
+
+/// The time that searches may take.
+#[derive(Clone, Copy, Debug)]
+pub enum Limit {
+    /// All rows share a deadline.
+    Until(Deadline),
+    /// Each row has this long, if there is a limit.
+    EachRow(Option<Duration>),
+}
+
+impl Limit {
+    /// The deadline of a row whose search starts now.
+    pub fn deadline(self) -> Deadline {
+        match self {
+            Self::Until(deadline) => deadline,
+            Self::EachRow(limit) => Deadline::after(limit),
+        }
+    }
+}
+
+/// The number of rows that each stage has settled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stages {
+    /// Kleene's value or a closed form.
+    pub direct: usize,
+    /// Unit propagation found a conflict.
+    pub propagation: usize,
+    /// A model found for an earlier row fits.
+    pub models: usize,
+    /// Filling in masked cells one by one.
+    pub search: usize,
+    /// A SAT solver.
+    pub solver: usize,
+}
+
+/// Evaluates one formula on many rows. It is not `Send`: make one in each thread.
+pub struct Evaluator<'a> {
+    formula: &'a Formula,
+    domain: &'a Domain,
+    method: Method,
+    prepared: Prepared<'a>,
+    stages: Stages,
+    planes: Planes,
+    index: Option<RuleIndex>,
+    query: Option<Box<Query<'a>>>,
+}
+
+impl<'a> Evaluator<'a> {
+    /// An evaluator for rows of `domain`. Solvers start only when a row needs them.
+    pub fn new(formula: &'a Formula, domain: &'a Domain, method: Method) -> Self {
+        let prepared = Prepared::new(formula, domain);
+        let (stages, planes) = Default::default();
+        Self { formula, domain, method, prepared, stages, planes, index: None, query: None }
+    }
+
+    /// What settled the rows so far.
+    pub fn stages(&self) -> Stages {
+        self.stages
+    }
+
+    /// The value on one row.
+    ///
+    /// # Errors
+    /// [`SatError::OutOfTime`] if a search passes `deadline`. Later rows are not affected.
+    pub fn value(&mut self, row: Row<'_>, deadline: Deadline) -> Result<Truth, SatError> {
+        if self.method == Method::Solver {
+            return self.solve(row, deadline);
+        }
+        let kleene = match (&self.prepared.form, &mut self.index) {
+            (Form::Rules(rules), Some(index)) => index.kleene(rules, row),
+            (Form::Rules(rules), None) => Partial::new(row).list(rules).ok().into(),
+            (Form::Nested(expr), _) => Partial::new(row).tree(expr).ok().into(),
+            _ => return self.refine(row, deadline),
+        };
+        if kleene == Truth::Star && !self.trusts_stars() {
+            return self.refine(row, deadline);
+        }
+        self.stages.direct += 1;
+        Ok(kleene)
+    }
+
+    /// The value on each row; `None` where time ran out.
+    pub fn values(&mut self, sample: &Sample, limit: Limit) -> Vec<Option<Truth>> {
+        let width = 64 * self.prepared.used.len();
+        let is_many = sample.len() >= LEAST_SLICED_ROWS && self.method != Method::Solver;
+        if is_many && sample.words().is_some() && width <= MAX_SLICED_WIDTH {
+            return self.sliced(sample, limit);
+        }
+        if let (true, Form::Rules(rules)) = (is_many, &self.prepared.form) {
+            self.index.get_or_insert_with(|| RuleIndex::new(rules, width));
+        }
+        sample.iter().map(|(row, _)| self.value(row, limit.deadline()).ok()).collect()
+    }
+
+    fn trusts_stars(&self) -> bool {
+        self.method == Method::Kleene || self.prepared.is_closed && !self.prepared.is_categorical
+    }
+
+    fn sliced(&mut self, sample: &Sample, limit: Limit) -> Vec<Option<Truth>> {
+        let mut values = Vec::with_capacity(sample.len());
+        for start in (0..sample.len()).step_by(LANES) {
+            let rows: Vec<usize> = (start..sample.len().min(start + LANES)).collect();
+            self.planes.load(sample, &rows, &self.prepared.used, 0);
+            let [zero, one] = sliced::kleene(&self.prepared.form, &self.planes);
+            let value = |lane| Truth::from_reach(!one.contains(lane), !zero.contains(lane));
+            values.extend((0..rows.len()).map(|lane| Some(value(lane))));
+        }
+        self.stages.direct += sample.len();
+        if !self.trusts_stars() {
+            for (row, value) in values.iter_mut().enumerate() {
+                if *value == Some(Truth::Star) {
+                    self.stages.direct -= 1;
+                    *value = self.refine(sample.row(row), limit.deadline()).ok();
+                }
+            }
+        }
+        values
+    }
+
+    /// The exact value, where Kleene's is `*` or costs as much.
+    fn refine(&mut self, row: Row<'_>, deadline: Deadline) -> Result<Truth, SatError> {
+        let free = Domain::boolean(0);
+        let domain = if self.method == Method::Kleene { &free } else { self.domain };
+        let (mut partial, mut budget) = (Partial::new(row), SPLIT_WORK / (self.prepared.size + 1));
+        let (value, stage) = match &self.prepared.form {
+            Form::Parity(set) => (Some(tally::parity(set, row, domain)), &mut self.stages.direct),
+            Form::Threshold(function) => {
+                (Some(tally::threshold(function, row, domain)), &mut self.stages.direct)
+            }
+            Form::Rules(rules) => (
+                partial.split(domain, &mut budget, &|row| row.list(rules)),
+                &mut self.stages.search,
+            ),
+            Form::Nested(expr) => {
+                (partial.split(domain, &mut budget, &|row| row.tree(expr)), &mut self.stages.search)
+            }
+        };
+        *stage += usize::from(value.is_some());
+        value.map_or_else(|| self.solve(row, deadline), Ok)
+    }
+
+    fn solve(&mut self, row: Row<'_>, deadline: Deadline) -> Result<Truth, SatError> {
+        deadline.check()?;
+        let start = || Box::new(Query::new(self.formula, self.domain, Incremental::new));
+        let value = self.query.get_or_insert_with(start).value(row, deadline)?;
+        self.stages.solver += 1;
+        Ok(value)
+    }
+}

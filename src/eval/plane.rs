@@ -1,0 +1,175 @@
+//! Rows turned on their side, so that one vector operation handles 512 of them.
+//!
+//! Everything here is inlined into functions that are compiled once for each instruction set.
+
+use std::array;
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+
+use multiversion::multiversion;
+
+use crate::logic::{Lit, Sample, Var, bits};
+
+/// The number of rows in a plane.
+pub(super) const LANES: usize = 64 * WORDS;
+const WORDS: usize = 8;
+
+/// A set of lanes. Each lane is a row.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(super) struct Plane([u64; WORDS]);
+
+impl Plane {
+    pub const NONE: Self = Self([0; WORDS]);
+    pub const ALL: Self = Self([u64::MAX; WORDS]);
+
+    /// The first `count` lanes.
+    pub fn first(count: usize) -> Self {
+        let word = |word: usize| u64::MAX.unbounded_shl(count.saturating_sub(64 * word) as u32);
+        !Self(array::from_fn(word))
+    }
+
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.0.iter().fold(0, |all, word| all | word) != 0
+    }
+
+    #[inline(always)]
+    pub fn contains(&self, lane: usize) -> bool {
+        self.0[lane / 64] >> (lane % 64) & 1 == 1
+    }
+
+    pub fn count(&self) -> usize {
+        bits::count(&self.0)
+    }
+
+    pub fn lanes(&self) -> bits::Members<'_> {
+        bits::members(&self.0)
+    }
+
+    pub fn remove(&mut self, lane: usize) {
+        bits::remove(&mut self.0, lane);
+    }
+
+    #[inline(always)]
+    fn zip(mut self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
+        for word in 0..WORDS {
+            self.0[word] = combine(self.0[word], other.0[word]);
+        }
+        self
+    }
+}
+
+macro_rules! lanewise {
+    ($($operator:ident $apply:ident $assigning:ident $assign:ident),*) => {$(
+        impl $operator for Plane {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $apply(self, other: Self) -> Self {
+                self.zip(other, u64::$apply)
+            }
+        }
+
+        impl $assigning for Plane {
+            #[inline(always)]
+            fn $assign(&mut self, other: Self) {
+                *self = self.$apply(other);
+            }
+        }
+    )*};
+}
+
+lanewise!(
+    BitAnd bitand BitAndAssign bitand_assign,
+    BitOr bitor BitOrAssign bitor_assign,
+    BitXor bitxor BitXorAssign bitxor_assign
+);
+
+impl Not for Plane {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        self ^ Self::ALL
+    }
+}
+
+/// For each literal, the lanes in which it is true.
+#[derive(Default)]
+pub(super) struct Planes(Vec<Plane>);
+
+impl Planes {
+    /// Puts row `rows[i]` of a dense sample in lane `i`, as far as the attributes in `used` go.
+    /// Those up to `variables` that follow are masked.
+    pub fn load(&mut self, sample: &Sample, rows: &[usize], used: &[u64], variables: usize) {
+        let (ones, masked) = sample.words().expect("only dense samples are sliced");
+        self.0.resize(2 * variables.max(64 * used.len()), Plane::NONE);
+        let (attributes, others) = self.0.split_at_mut(128 * used.len());
+        transpose(ones, masked, bits::words_for(sample.width()), rows, used, attributes);
+        others.fill(Plane::NONE);
+    }
+
+    /// The lanes in which `variable` has no value.
+    #[inline(always)]
+    pub fn masked(&self, variable: Var) -> Plane {
+        !(self[variable.lit(true)] | self[variable.lit(false)])
+    }
+}
+
+impl std::ops::Index<Lit> for Planes {
+    type Output = Plane;
+
+    #[inline(always)]
+    fn index(&self, lit: Lit) -> &Plane {
+        &self.0[lit.code()]
+    }
+}
+
+impl std::ops::IndexMut<Lit> for Planes {
+    #[inline(always)]
+    fn index_mut(&mut self, lit: Lit) -> &mut Plane {
+        &mut self.0[lit.code()]
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn transpose(
+    ones: &[u64],
+    masked: &[u64],
+    stride: usize,
+    rows: &[usize],
+    used: &[u64],
+    planes: &mut [Plane],
+) {
+    for (word, block) in planes.as_chunks_mut::<128>().0.iter_mut().enumerate() {
+        if used[word] == 0 {
+            continue;
+        }
+        for (lane, &row) in rows.iter().enumerate() {
+            let at = row * stride + word;
+            let (ones, masked) = if word < stride { (ones[at], masked[at]) } else { (0, 0) };
+            block[2 * (lane % 64)].0[lane / 64 % WORDS] = ones;
+            block[2 * (lane % 64) + 1].0[lane / 64 % WORDS] = !(ones | masked);
+        }
+        // Sixteen 64 × 64 matrices at once, as in `bits::transpose`.
+        swap::<32>(block);
+        swap::<16>(block);
+        swap::<8>(block);
+        swap::<4>(block);
+        swap::<2>(block);
+        swap::<1>(block);
+    }
+}
+
+#[inline(always)]
+fn swap<const HALF: usize>(block: &mut [Plane; 128]) {
+    let low_bits = u64::MAX / ((1 << HALF) + 1);
+    for square in block.chunks_exact_mut(4 * HALF) {
+        let (top, bottom) = square.split_at_mut(2 * HALF);
+        for (top, bottom) in top.iter_mut().zip(bottom) {
+            let difference = top.zip(*bottom, |top, bottom| (top >> HALF ^ bottom) & low_bits);
+            *bottom ^= difference;
+            *top = top.zip(difference, |top, difference| top ^ difference << HALF);
+        }
+    }
+}
