@@ -1,14 +1,31 @@
 //! Proper learners: a hypothesis with no consistency conflict, or evidence that the class has none.
+//!
+//! [`learn`] returns a small, checked hypothesis, and [`clash`] explains a "none". [`any`] is the
+//! bare decision procedure. Each class has fast paths in front of a complete search.
 
 pub mod bounds;
+mod clash;
+mod completion;
 mod decision_list;
+mod directions;
 pub mod fit;
+mod goal;
+mod normal_form;
 mod parity;
+mod prune;
 mod refine;
 pub mod relevant;
+mod slots;
+mod template;
+mod terms;
+mod threshold;
+pub mod winnow;
 
-use crate::logic::{Class, Cnf, Family, Formula, Sample};
-use crate::sat::{Oracle, Refutation, SatError};
+pub use self::clash::{Clash, clash};
+pub use self::goal::{Checked, Goal, Outcome, check, learn};
+use crate::eval;
+use crate::logic::{Class, Cnf, DecisionList, Family, Formula, Sample, Threshold, Truth};
+use crate::sat::{Deadline, Oracle, Refutation, SatError};
 
 /// Whether some hypothesis of a class fits a sample.
 #[derive(Clone, Debug)]
@@ -28,6 +45,16 @@ pub enum NoFit {
     Checked,
 }
 
+impl Answer {
+    /// The same answer, where a refutation is not one of the learner's [`encoding`].
+    fn checked(self) -> Self {
+        match self {
+            Self::None(NoFit::Refuted(proof)) if proof.certified => Self::None(NoFit::Checked),
+            answer => answer,
+        }
+    }
+}
+
 /// Why a learner has no answer.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -35,22 +62,40 @@ pub enum LearnError {
     /// Time ran out, or a solver failed.
     #[error(transparent)]
     Sat(#[from] SatError),
-    /// The class has no learner.
-    #[error("there is no learner for {0}")]
-    Unsupported(Class),
+    /// The search would not fit in memory, or its answer in a formula.
+    #[error("the search needs more than {limit} {what}, which is the limit")]
+    TooLarge {
+        /// What there are too many of.
+        what: &'static str,
+        /// How many there may be.
+        limit: usize,
+    },
+    /// The evaluator rejects the learner's hypothesis.
+    #[error("the learner's hypothesis conflicts with row {row}")]
+    Conflict {
+        /// The first such row, counting from 1.
+        row: usize,
+    },
+    /// The learner's hypothesis is not written in the class.
+    #[error("the learner's hypothesis is not in the class {0}")]
+    Improper(Class),
 }
 
 /// The first hypothesis of `class` that the complete learner finds for `sample`.
 ///
 /// # Errors
-/// If the oracle's deadline passes or its solver fails.
+/// If the oracle's deadline passes, its solver fails, or the search is past a limit.
 pub fn any(class: Class, sample: &Sample, oracle: &Oracle<'_>) -> Result<Answer, LearnError> {
+    if let Some(constant) = constant(class, sample) {
+        return Ok(Answer::Hypothesis(constant));
+    }
     match class.family {
-        Family::Parity => Ok(parity::search::learn(sample, oracle)?),
-        Family::DecisionList(1) => {
-            Ok(decision_list::search::learn(sample, class.monotone, oracle)?)
-        }
-        _ => Err(LearnError::Unsupported(class)),
+        Family::Parity => parity::learn(sample, oracle),
+        // With no literal in a term there are only the constants.
+        family if family.k() == Some(0) => Ok(Answer::None(NoFit::Checked)),
+        Family::Threshold => threshold::learn(class.monotone, sample, oracle),
+        Family::DecisionList(k) => decision_list::learn(k, class.monotone, sample, oracle),
+        _ => normal_form::learn(class, sample, oracle),
     }
 }
 
@@ -61,6 +106,45 @@ pub fn encoding(class: Class, sample: &Sample) -> Option<Cnf> {
     match class.family {
         Family::Parity => parity::search::encoding(sample),
         Family::DecisionList(1) => Some(decision_list::search::encoding(sample, class.monotone)),
+        Family::Threshold => Some(directions::Directions::new(sample, false).encoding),
+        Family::Dnf(_) | Family::Cnf(_) | Family::ReadOnceDnf(_) | Family::ReadOnceCnf(_) => {
+            normal_form::encoding(class, sample)
+        }
         _ => None,
     }
+}
+
+/// The constant of `class` that fits, if the sample has one label only.
+fn constant(class: Class, sample: &Sample) -> Option<Formula> {
+    let value = sample.labels().contains(&Truth::One);
+    if value && sample.labels().contains(&Truth::Zero) {
+        return None;
+    }
+    match class.family {
+        Family::Parity => (!value).then(|| Formula::Parity { attributes: Vec::new() }),
+        Family::DecisionList(_) => Some(Formula::DecisionList(DecisionList::constant(value))),
+        Family::Threshold => Some(Formula::Threshold(Threshold {
+            weights: vec![0; sample.width()],
+            threshold: (!value).into(),
+        })),
+        _ => {
+            let form = normal_form::Form::of(class);
+            Some(form.formula((value == form.label).then_some([])))
+        }
+    }
+}
+
+/// The indices of the rows with which `hypothesis` conflicts.
+fn conflicts(
+    hypothesis: &Formula,
+    sample: &Sample,
+    deadline: Deadline,
+) -> Result<Vec<usize>, LearnError> {
+    let values = eval::values(hypothesis, sample, deadline)?;
+    let is_wrong = |&row: &usize| values[row].conflicts_with(sample.labels()[row]);
+    Ok((0..sample.len()).filter(is_wrong).collect())
+}
+
+fn fits(hypothesis: &Formula, sample: &Sample, deadline: Deadline) -> Result<bool, LearnError> {
+    Ok(conflicts(hypothesis, sample, deadline)?.is_empty())
 }

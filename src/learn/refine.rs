@@ -9,11 +9,11 @@ use crate::sat::{Decision, Encoder, Incremental, Oracle, SatError};
 /// Otherwise `examine` adds clauses, and perhaps variables, that exclude the model and no hypothesis
 /// that fits. The first round goes to the oracle, so it uses the caller's solver and leaves a proof
 /// that can be saved. Later rounds are incremental, with their proof checked as it streams.
-pub fn search(
+pub fn search<E: From<SatError>>(
     encoding: &Cnf,
     oracle: &Oracle<'_>,
-    mut examine: impl FnMut(&Assignment, &mut Cnf) -> Result<Option<Formula>, SatError>,
-) -> Result<Answer, SatError> {
+    mut examine: impl FnMut(&Assignment, &mut Cnf) -> Result<Option<Formula>, E>,
+) -> Result<Answer, E> {
     let mut model = match oracle.decide(encoding)? {
         Decision::Satisfiable(model) => model,
         Decision::Unsatisfiable(refutation) => return Ok(Answer::None(NoFit::Refuted(refutation))),

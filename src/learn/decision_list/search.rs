@@ -4,7 +4,7 @@
 //! completion of every row (Theorem 4.3), so the order of the rules is greedy. Encodings of the
 //! order itself are slower by two orders of magnitude.
 
-use super::directions::Directions;
+use crate::learn::directions::Directions;
 use super::order::Rules;
 use crate::learn::{Answer, refine};
 use crate::logic::{Cnf, Formula, Sample};

@@ -7,8 +7,9 @@
 use itertools::Itertools;
 
 use super::gauss::{self, Elimination, Sum, System};
+use crate::learn::completion::Value;
 use crate::learn::{Answer, NoFit, refine};
-use crate::logic::{Attributes, Cnf, Formula, Lists, Lit, Row, Sample, Var, bits};
+use crate::logic::{Attributes, Cnf, Formula, Lists, Row, Sample, Var, bits};
 use crate::sat::{Deadline, Encoder, Oracle, SatError};
 
 /// Rows with at most this many 1s are encoded from the start.
@@ -61,12 +62,6 @@ fn conflicts<'a>(sample: &'a Sample, chosen: &[u64]) -> impl Iterator<Item = (Ro
     rows.filter(|&(row, label)| {
         row.masked.count_in(chosen) == 0 && (row.ones.count_in(chosen) % 2 == 1) != label
     })
-}
-
-#[derive(Clone, Copy)]
-enum Value {
-    Fixed(bool),
-    Open(Lit),
 }
 
 /// For each attribute, whether the parity has it, in terms of the solver's variables.

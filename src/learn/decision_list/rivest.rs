@@ -1,0 +1,123 @@
+//! Rivest's algorithm with the widest rule first, for tests of any length.
+//!
+//! On partial rows it gives every row the benefit of the doubt at every rule. So rows on which it
+//! gets stuck have no list, while a list that it finishes may have assumed two values for one cell.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use crate::learn::completion::{self, Completions};
+use crate::learn::terms::{self, ByLabel};
+use crate::learn::{Answer, LearnError};
+use crate::logic::{Cnf, Columns, DecisionList, Formula, Lit, Sample, bits};
+use crate::sat::{Deadline, Encoder, Oracle};
+
+/// The tests that a list may use.
+pub struct Tests {
+    literals: Vec<Lit>,
+    k: usize,
+    deadline: Deadline,
+}
+
+impl Tests {
+    pub fn new(width: usize, k: usize, monotone: bool, deadline: Deadline) -> Self {
+        Self { literals: terms::literals(width, monotone.then_some(true)), k, deadline }
+    }
+
+    /// A list, which fits if the rows are complete, or else rows on which no rule can come first.
+    pub fn order(&self, columns: &Columns) -> Result<Result<DecisionList, ByLabel>, LearnError> {
+        let mut left = terms::labelled(columns);
+        let mut used = vec![false; columns.width()];
+        let mut list = DecisionList::default();
+        while !left.iter().any(|rows| bits::is_empty(rows)) {
+            self.deadline.check()?;
+            let Some((test, decision)) = self.widest(columns, &left, &used)? else {
+                return Ok(Err(left));
+            };
+            let own = &mut left[usize::from(decision)];
+            let settled = terms::possible(columns, &test, own);
+            bits::update(own, &settled, |a, b| a & !b);
+            test.iter().for_each(|lit| used[lit.var().index()] = true);
+            list.push(test, decision);
+        }
+        list.default = !bits::is_empty(&left[1]);
+        Ok(Ok(list))
+    }
+
+    fn widest(
+        &self,
+        columns: &Columns,
+        left: &ByLabel,
+        used: &[bool],
+    ) -> Result<Option<(Vec<Lit>, bool)>, LearnError> {
+        let count = |(_, word): (usize, u64)| word.count_ones();
+        let mut best = None;
+        terms::each_term(columns, &self.literals, self.k, left, self.deadline, |test, reach| {
+            let mut promising = false;
+            for decision in [false, true] {
+                if !reach.may_predict(decision) {
+                    promising |= test.len() < self.k && reach.possible(decision).next().is_some();
+                    continue;
+                }
+                // A second test of one attribute alone can only settle rows that mask it, wrongly.
+                let is_new = self.k > 1 || !used[test[0].var().index()];
+                let sure: u32 = reach.sure(decision).map(count).sum();
+                let possible: u32 = reach.possible(decision).map(count).sum();
+                let merit = (is_new, sure, Reverse(test.len()), possible, test[0].is_positive());
+                if best.as_ref().is_none_or(|(most, _)| merit >= *most) {
+                    best = Some((merit, (test.to_vec(), decision)));
+                }
+            }
+            Ok(promising)
+        })?;
+        Ok(best.map(|(_, rule)| rule))
+    }
+
+    /// The complete learner for any length of test and any categories: the solver completes the rows.
+    pub fn search(
+        &self,
+        sample: &Sample,
+        partial: &Columns,
+        oracle: &Oracle<'_>,
+    ) -> Result<Answer, LearnError> {
+        completion::search(sample, false, oracle, |completed, completions, lemmas| {
+            match self.order(&terms::columns(completed)?)? {
+                Ok(list) => Ok(Some(Formula::DecisionList(list))),
+                Err(stuck) => self.unstick(partial, &stuck, completions, lemmas).map(|()| None),
+            }
+        })
+    }
+
+    /// Requires a test that holds on some of the `stuck` rows, all of one label: the first to fire is one.
+    fn unstick(
+        &self,
+        partial: &Columns,
+        stuck: &ByLabel,
+        completions: &mut Completions<'_>,
+        cnf: &mut Cnf,
+    ) -> Result<(), LearnError> {
+        let mut rules = Vec::new();
+        terms::each_term(partial, &self.literals, self.k, stuck, self.deadline, |test, reach| {
+            for decision in [false, true].into_iter().filter(|&label| reach.may_predict(label)) {
+                let [others, own] = [!decision, decision].map(|label| {
+                    let rows = terms::possible(partial, test, &stuck[usize::from(label)]);
+                    let fires = |row| completions.open(row, cnf).satisfy(test);
+                    bits::members(&rows).filter_map(fires).collect_vec()
+                });
+                let usable = cnf.fresh();
+                for conditions in others {
+                    cnf.push(conditions.into_iter().map(|lit| !lit).chain([!usable]));
+                }
+                if !own.iter().any(Vec::is_empty) {
+                    let fires = own.into_iter().map(|conditions| cnf.and(conditions)).collect_vec();
+                    cnf.push(fires.into_iter().chain([!usable]));
+                }
+                rules.push(usable);
+            }
+            Ok([false, true].iter().any(|&label| reach.possible(label).next().is_some()))
+        })?;
+        cnf.push(rules);
+        Ok(())
+    }
+}
