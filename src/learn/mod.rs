@@ -13,6 +13,7 @@ mod goal;
 mod normal_form;
 mod parity;
 mod prune;
+pub mod reduction;
 mod refine;
 pub mod relevant;
 mod slots;
@@ -79,6 +80,10 @@ pub enum LearnError {
     /// The learner's hypothesis is not written in the class.
     #[error("the learner's hypothesis is not in the class {0}")]
     Improper(Class),
+}
+
+impl LearnError {
+    const WIDE_WEIGHT: Self = Self::TooLarge { what: "bits in a weight", limit: 63 };
 }
 
 /// The first hypothesis of `class` that the complete learner finds for `sample`.

@@ -70,8 +70,7 @@ impl Program {
             Some(separated) => return Ok(separated),
             None => {}
         }
-        let too_large = LearnError::TooLarge { what: "bits in a weight", limit: 63 };
-        self.run::<BigInt>(sample, permitted)?.ok_or(too_large)
+        self.run::<BigInt>(sample, permitted)?.ok_or(LearnError::WIDE_WEIGHT)
     }
 
     /// `None` if rounding, or the range of a weight, gets in the way.
