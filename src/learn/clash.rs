@@ -70,7 +70,7 @@ fn contradiction(sample: &Sample) -> Option<Vec<usize>> {
 ///
 /// The last row of the shortest prefix that clashes is needed, and the rows after it are not. It
 /// moves to the front, and the search repeats. Each needed row costs a logarithmic number of questions.
-fn shrink(
+pub fn shrink(
     rows: &mut Vec<usize>,
     is_clash: impl Fn(&[usize]) -> Result<bool, LearnError>,
 ) -> Result<(), LearnError> {

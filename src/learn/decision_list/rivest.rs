@@ -9,6 +9,7 @@ use itertools::Itertools;
 
 use crate::learn::completion::{self, Completions};
 use crate::learn::terms::{self, ByLabel};
+use crate::learn::clash::shrink;
 use crate::learn::{Answer, LearnError};
 use crate::logic::{Cnf, Columns, DecisionList, Formula, Lit, Sample, bits};
 use crate::sat::{Deadline, Encoder, Oracle};
@@ -25,9 +26,12 @@ impl Tests {
         Self { literals: terms::literals(width, monotone.then_some(true)), k, deadline }
     }
 
-    /// A list, which fits if the rows are complete, or else rows on which no rule can come first.
-    pub fn order(&self, columns: &Columns) -> Result<Result<DecisionList, ByLabel>, LearnError> {
-        let mut left = terms::labelled(columns);
+    /// A list for the rows `left`, which fits if they are complete, or else rows on which no rule can come first.
+    pub fn order(
+        &self,
+        columns: &Columns,
+        mut left: ByLabel,
+    ) -> Result<Result<DecisionList, ByLabel>, LearnError> {
         let mut used = vec![false; columns.width()];
         let mut list = DecisionList::default();
         while !left.iter().any(|rows| bits::is_empty(rows)) {
@@ -82,11 +86,26 @@ impl Tests {
         oracle: &Oracle<'_>,
     ) -> Result<Answer, LearnError> {
         completion::search(sample, false, oracle, |completed, completions, lemmas| {
-            match self.order(&terms::columns(completed)?)? {
+            let columns = terms::columns(completed)?;
+            match self.order(&columns, terms::labelled(&columns))? {
                 Ok(list) => Ok(Some(Formula::DecisionList(list))),
-                Err(stuck) => self.unstick(partial, &stuck, completions, lemmas).map(|()| None),
+                Err(stuck) => {
+                    let core = self.core(&columns, &stuck)?;
+                    self.unstick(partial, &core, completions, lemmas).map(|()| None)
+                }
             }
         })
+    }
+
+    /// A minimal part of the `stuck` rows that has no list. Its lemma is far stronger than the whole's.
+    fn core(&self, columns: &Columns, stuck: &ByLabel) -> Result<ByLabel, LearnError> {
+        let by_label = |rows: &[usize]| {
+            let rows = bits::collect(columns.rows(), rows.iter().copied());
+            stuck.each_ref().map(|stuck| stuck.iter().zip(&rows).map(|(a, b)| a & b).collect())
+        };
+        let mut rows = bits::members(&stuck[0]).interleave(bits::members(&stuck[1])).collect();
+        shrink(&mut rows, |rows| Ok(self.order(columns, by_label(rows))?.is_err()))?;
+        Ok(by_label(&rows))
     }
 
     /// Requires a test that holds on some of the `stuck` rows, all of one label: the first to fire is one.

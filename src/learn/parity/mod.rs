@@ -11,7 +11,7 @@ use super::completion::{Completion, all_of, has_masked_category};
 use super::template::{self, Template, choice};
 use super::{Answer, LearnError, NoFit, fits, terms};
 use crate::logic::{Assignment, Cnf, Columns, Formula, Lit, Sample, Var};
-use crate::sat::{Encoder, Oracle};
+use crate::sat::{Deadline, Encoder, Oracle};
 
 /// Up to this many attributes, trying every parity is quicker than anything clever.
 const FEW_ATTRIBUTES: usize = 12;
