@@ -5,7 +5,9 @@
 
 use std::f64::consts::LN_2;
 
-use crate::logic::{Class, Family};
+use rand::seq::SliceRandom;
+
+use crate::logic::{Class, Family, Sample, Truth, seeded};
 
 /// A number that is outside the range in which a bound means something.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -112,6 +114,21 @@ pub fn hoeffding_rate(conflicts: usize, rows: usize, delta: f64) -> Result<f64, 
 /// Unless both are in (0, 1].
 pub fn hoeffding_rows(margin: f64, delta: f64) -> Result<f64, BoundError> {
     Ok((-rate("delta", delta)?.ln() / (2.0 * rate("the margin", margin)?.powi(2))).ceil())
+}
+
+/// Hides the labels of a random `fraction` of the labelled rows from learners, and returns those rows.
+///
+/// The rows of `sample` keep their numbers.
+///
+/// # Errors
+/// Unless `fraction` is in (0, 1].
+pub fn hold_out(sample: &mut Sample, fraction: f64, seed: u64) -> Result<Sample, BoundError> {
+    let mut rows: Vec<usize> = sample.labelled().map(|(index, ..)| index).collect();
+    rows.shuffle(&mut seeded(seed, 0));
+    rows.truncate((rate("the share held out", fraction)? * rows.len() as f64).round() as usize);
+    let held_out = sample.select(rows.iter().copied());
+    rows.into_iter().for_each(|row| sample.labels_mut()[row] = Truth::Star);
+    Ok(held_out)
 }
 
 fn rate(name: &'static str, value: f64) -> Result<f64, BoundError> {
