@@ -246,7 +246,10 @@ impl Report<'_> {
         if let Some(Holdout { rows, score, conflict_rate_bound: bound }) = &self.holdout {
             let (rows, conflicts) = (counted(*rows, "row"), counted(score.conflicts, "conflict"));
             writeln!(out, "held out: {conflicts} and {} correct in {rows}", score.correct)?;
-            writeln!(out, "with probability {confidence}, the conflict rate is at most {bound:.4}")?;
+            writeln!(
+                out,
+                "with probability {confidence}, the conflict rate is at most {bound:.4}"
+            )?;
         }
         if let (Some(rows), Some(epsilon)) = (self.sample_size, self.args.epsilon) {
             let rows = if rows < 1e15 { rows.to_string() } else { format!("{rows:.2e}") };

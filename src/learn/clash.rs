@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Answer, LearnError, any};
 use crate::logic::{Class, Sample};
-use crate::sat::{Oracle, SatError};
+use crate::sat::Oracle;
 
 /// Rows that no hypothesis of the class fits together.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,7 +45,7 @@ pub fn clash(class: Class, sample: &Sample, oracle: &Oracle<'_>) -> Result<Clash
         Ok(matches!(answer, Answer::None(_)))
     };
     let is_minimal = match shrink(&mut rows, is_clash) {
-        Err(LearnError::Sat(SatError::OutOfTime) | LearnError::TooLarge { .. }) => false,
+        Err(error) if error.is_undecided() => false,
         done => done.map(|()| true)?,
     };
     rows.sort_unstable();

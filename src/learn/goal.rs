@@ -3,7 +3,7 @@
 use super::{Answer, LearnError, NoFit, any, decision_list, normal_form, parity, prune, threshold};
 use crate::eval::{self, Score};
 use crate::logic::{Class, Family, Formula, Sample};
-use crate::sat::{Deadline, Oracle, SatError};
+use crate::sat::{Deadline, Oracle};
 
 /// Which of the hypotheses that fit is wanted. Size is the number of literals or non-zero weights.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,7 +67,7 @@ pub fn learn(
         Answer::None(evidence) => return Ok(Outcome::None(evidence)),
     };
     let is_minimal = match improve(class, &mut best, sample, goal, oracle) {
-        Err(LearnError::Sat(SatError::OutOfTime) | LearnError::TooLarge { .. }) => false,
+        Err(error) if error.is_undecided() => false,
         proved => proved?,
     };
     Ok(Outcome::Fits(Checked { is_minimal, ..check(class, best, sample)? }))

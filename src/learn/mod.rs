@@ -10,6 +10,7 @@ mod decision_list;
 mod directions;
 pub mod fit;
 mod goal;
+mod named;
 mod normal_form;
 mod parity;
 mod prune;
@@ -24,6 +25,7 @@ pub mod winnow;
 
 pub use self::clash::{Clash, clash};
 pub use self::goal::{Checked, Goal, Outcome, check, learn};
+pub use self::named::{Learner, LearnerError};
 use crate::eval;
 use crate::logic::{Class, Cnf, DecisionList, Family, Formula, Sample, Threshold, Truth};
 use crate::sat::{Deadline, Oracle, Refutation, SatError};
@@ -71,6 +73,9 @@ pub enum LearnError {
         /// How many there may be.
         limit: usize,
     },
+    /// A learner that is not complete has no hypothesis.
+    #[error("the learner {} found no hypothesis that fits; the complete learner decides", .0.name())]
+    NotFound(Learner),
     /// The evaluator rejects the learner's hypothesis.
     #[error("the learner's hypothesis conflicts with row {row}")]
     Conflict {
@@ -84,6 +89,11 @@ pub enum LearnError {
 
 impl LearnError {
     const WIDE_WEIGHT: Self = Self::TooLarge { what: "bits in a weight", limit: 63 };
+
+    /// Whether the learner stopped at a limit, as opposed to failing a check.
+    pub fn is_undecided(&self) -> bool {
+        matches!(self, Self::Sat(SatError::OutOfTime) | Self::TooLarge { .. } | Self::NotFound(_))
+    }
 }
 
 /// The first hypothesis of `class` that the complete learner finds for `sample`.

@@ -46,7 +46,11 @@ pub fn prune(
 }
 
 /// Tries to drop each term or rule, and each literal of one, the last first. Says whether any went.
-fn sweep(hypothesis: &mut Formula, sample: &Sample, deadline: Deadline) -> Result<bool, LearnError> {
+fn sweep(
+    hypothesis: &mut Formula,
+    sample: &Sample,
+    deadline: Deadline,
+) -> Result<bool, LearnError> {
     let mut parts = parts_of(hypothesis);
     let mut has_shrunk = false;
     let mut attempt = |parts: &mut Vec<Part>, edit: &dyn Fn(&mut Vec<Part>)| {

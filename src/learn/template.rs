@@ -44,7 +44,11 @@ pub fn at_most(lits: &[Lit], most: usize, cnf: &mut Cnf) {
 pub fn require(template: &mut impl Template, sample: &Sample, index: usize, cnf: &mut Cnf) {
     let label = sample.labels()[index].known() == Some(true);
     let fill_in = template.is_monotone().then_some(label);
-    template.require(&Completion::new(sample.domain(), sample.row(index), fill_in, cnf), label, cnf);
+    template.require(
+        &Completion::new(sample.domain(), sample.row(index), fill_in, cnf),
+        label,
+        cnf,
+    );
 }
 
 /// A hypothesis of `template`, whose own clauses are `encoding`, with at most `size` literals.

@@ -101,10 +101,12 @@ pub fn learn(
         deadline.check()?;
         let factor = 1.0 + FIRST_STEP / (pass as f64).sqrt();
         let observed = rows.iter().zip(&labels);
-        let conflicts = observed.filter(|&(row, &label)| winnow.observe(row, label, factor)).count();
+        let conflicts =
+            observed.filter(|&(row, &label)| winnow.observe(row, label, factor)).count();
         if conflicts == 0 || labels.iter().all_equal() {
             let rounded = (0..52).find_map(|digits| {
-                let scaled = winnow.weights().map(|w| (w.min(1.0) * 2_f64.powi(digits)).round() as i64);
+                let scaled =
+                    winnow.weights().map(|w| (w.min(1.0) * 2_f64.powi(digits)).round() as i64);
                 threshold::separate(sample, &signed.iter().copied().zip(scaled).collect_vec())
             });
             return Ok(rounded.map(Formula::Threshold));

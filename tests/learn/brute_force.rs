@@ -25,7 +25,9 @@ fn completions(domain: &Domain, row: Row<'_>) -> u64 {
 pub fn fitting(sample: &Sample) -> impl Fn(u64) -> bool + use<> {
     let rows = sample.labelled().map(|(_, row, label)| (completions(sample.domain(), row), label));
     let rows = rows.collect_vec();
-    move |table| rows.iter().all(|&(points, label)| points & if label { table } else { !table } != 0)
+    move |table| {
+        rows.iter().all(|&(points, label)| points & if label { table } else { !table } != 0)
+    }
 }
 
 pub fn table(formula: &Formula, width: usize) -> u64 {
@@ -40,7 +42,8 @@ fn classes() -> impl Iterator<Item = Class> {
 fn agrees(class: Class, concepts: &Concepts, sample: &Sample) -> bool {
     let fits = fitting(sample);
     let exists = concepts.tables().any(|table| fits(table[0]));
-    match learn::any(class, sample, &oracle()).unwrap_or_else(|e| panic!("{e}: {class} {sample:?}")) {
+    match learn::any(class, sample, &oracle()).unwrap_or_else(|e| panic!("{e}: {class} {sample:?}"))
+    {
         Answer::Hypothesis(found) => {
             assert!(class.contains(&found), "{found:?} is no {class}: {sample:?}");
             assert!(fits(table(&found, sample.width())), "{class} {found:?} misfits {sample:?}");
@@ -150,7 +153,9 @@ fn lists(width: usize, size: usize) -> Vec<Vec<Vec<Lit>>> {
     }
     let extend = |first: usize| {
         let heads = (0..2 * width).map(Lit::from_code).combinations(first);
-        heads.cartesian_product(lists(width, size - first)).map(|(h, tail)| [vec![h], tail].concat())
+        heads
+            .cartesian_product(lists(width, size - first))
+            .map(|(h, tail)| [vec![h], tail].concat())
     };
     (1..=size).flat_map(extend).collect()
 }

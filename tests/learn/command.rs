@@ -23,7 +23,8 @@ fn a_hypothesis_comes_with_its_score() {
 #[test]
 fn none_is_an_answer_and_numbers_its_rows_from_1() {
     let folder = Folder::new();
-    let record = folder.pipe(XOR, "learn - --class threshold --json --out h.json").exits(0).record();
+    let record =
+        folder.pipe(XOR, "learn - --class threshold --json --out h.json").exits(0).record();
     assert_eq!((&record["status"], &record["clash"]), (&json!("none"), &json!([1, 3, 4, 5])));
     assert!(record["hypothesis"].is_null() && !folder.path("h.json").exists());
 }

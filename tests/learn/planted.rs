@@ -20,7 +20,8 @@ fn labelled_by(target: &Formula, width: usize, rows: usize, hidden: f64) -> Samp
     let (mut sample, mut rng) = (Sample::dense(Domain::boolean(width)), seeded(3, 0));
     for _ in 0..rows {
         let example = (0..width).map(|_| rng.random_bool(0.5)).collect_vec();
-        let (masked, shown): (Vec<_>, Vec<_>) = Var::all(width).partition(|_| rng.random_bool(hidden));
+        let (masked, shown): (Vec<_>, Vec<_>) =
+            Var::all(width).partition(|_| rng.random_bool(hidden));
         let label = target.holds(|attribute| example[attribute.index()]);
         sample.push_cells(shown.into_iter().filter(|x| example[x.index()]), masked, label.into());
     }
@@ -40,7 +41,10 @@ fn targets() -> Vec<(Family, Formula)> {
     let mut weights = vec![0; 40];
     (weights[2], weights[11], weights[17], weights[33], weights[39]) = (3, -2, 2, -1, 1);
     vec![
-        (Family::Parity, Formula::Parity { attributes: [1, 8, 22, 35].map(Var::from_index).into() }),
+        (
+            Family::Parity,
+            Formula::Parity { attributes: [1, 8, 22, 35].map(Var::from_index).into() },
+        ),
         (Family::Conjunction, Formula::dnf([&terms[0]].map(Vec::clone))),
         (Family::Disjunction, Formula::cnf([&terms[0]].map(Vec::clone))),
         (Family::Dnf(3), Formula::dnf(terms.clone())),
@@ -56,7 +60,8 @@ fn targets() -> Vec<(Family, Formula)> {
 
 #[test]
 fn the_default_answer_has_the_attributes_of_the_target() {
-    let attributes = |f: &Formula| f.literals().into_iter().map(Lit::var).sorted().dedup().collect_vec();
+    let attributes =
+        |f: &Formula| f.literals().into_iter().map(Lit::var).sorted().dedup().collect_vec();
     for (family, target) in targets() {
         let found = learned(Class::of(family), &labelled_by(&target, 40, 3000, 0.15), Goal::Small);
         assert_eq!(attributes(&found.hypothesis), attributes(&target), "{family:?}");
@@ -67,7 +72,8 @@ fn the_default_answer_has_the_attributes_of_the_target() {
 #[test]
 fn a_column_that_is_always_masked_is_no_answer() {
     let sample = "*11|1 *10|0 *01|0 *00|0".parse().unwrap();
-    for family in [Family::Conjunction, Family::TermDnf(2), Family::Dnf(2), Family::DecisionList(1)] {
+    for family in [Family::Conjunction, Family::TermDnf(2), Family::Dnf(2), Family::DecisionList(1)]
+    {
         let found = learned(Class::of(family), &sample, Goal::Small);
         assert_eq!(found.score.abstentions, 0, "{:?}", found.hypothesis);
     }
@@ -93,7 +99,8 @@ fn a_threshold_with_exponential_weights_is_found() {
 fn push_planted_list(sample: &mut Sample, columns: &[Var], rows: usize, rng: &mut SeededRng) {
     let mut order = columns.to_vec();
     order.shuffle(rng);
-    let list = DecisionList::new(order.iter().map(|x| ([x.positive()], rng.random_bool(0.5))), false);
+    let list =
+        DecisionList::new(order.iter().map(|x| ([x.positive()], rng.random_bool(0.5))), false);
     let list = Formula::DecisionList(list);
     for _ in 0..rows {
         let cells = columns.sample(rng, 6).copied().collect_vec();

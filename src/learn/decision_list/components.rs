@@ -36,11 +36,13 @@ impl<'a> Components<'a> {
             }
         }
         let roots = Var::all(sample.width()).map(|var| root(&mut parent, var)).collect_vec();
-        let attributes = Lists::grouped(roots.len(), roots.iter().copied().zip(Var::all(roots.len())));
+        let attributes =
+            Lists::grouped(roots.len(), roots.iter().copied().zip(Var::all(roots.len())));
         let rows = firsts.iter().map(|&(first, index)| (roots[first.index()], index));
         let rows = Lists::grouped(roots.len(), rows);
         let parts = attributes.iter().zip(rows.iter()).filter(|(_, rows)| !rows.is_empty());
-        let parts = parts.map(|(attributes, rows)| (attributes.to_vec(), rows.to_vec())).collect_vec();
+        let parts =
+            parts.map(|(attributes, rows)| (attributes.to_vec(), rows.to_vec())).collect_vec();
         let mut local = vec![Var::from_index(0); roots.len()];
         for (position, attribute) in parts.iter().flat_map(|part| part.0.iter().enumerate()) {
             local[attribute.index()] = Var::from_index(position);
@@ -65,7 +67,11 @@ impl<'a> Components<'a> {
                 for &index in rows {
                     let (row, local) = (self.sample.row(index), |var: Var| self.local[var.index()]);
                     let label = self.sample.labels()[index];
-                    part.push_cells(row.ones.iter().map(local), row.masked.iter().map(local), label);
+                    part.push_cells(
+                        row.ones.iter().map(local),
+                        row.masked.iter().map(local),
+                        label,
+                    );
                 }
                 let Answer::Hypothesis(Formula::DecisionList(list)) = learn(&part)? else {
                     continue 'defaults;

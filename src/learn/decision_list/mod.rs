@@ -70,7 +70,9 @@ fn greedy(
     sample: &Sample,
     oracle: &Oracle<'_>,
 ) -> Result<Option<Answer>, LearnError> {
-    let Ok(list) = tests.order(columns, terms::labelled(columns))? else { return Ok(Some(Answer::None(NoFit::Checked))) };
+    let Ok(list) = tests.order(columns, terms::labelled(columns))? else {
+        return Ok(Some(Answer::None(NoFit::Checked)));
+    };
     let list = Formula::DecisionList(list);
     Ok(fits(&list, sample, oracle.deadline())?.then_some(Answer::Hypothesis(list)))
 }

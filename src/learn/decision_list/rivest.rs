@@ -7,9 +7,9 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
+use crate::learn::clash::shrink;
 use crate::learn::completion::{self, Completions};
 use crate::learn::terms::{self, ByLabel};
-use crate::learn::clash::shrink;
 use crate::learn::{Answer, LearnError};
 use crate::logic::{Cnf, Columns, DecisionList, Formula, Lit, Sample, bits};
 use crate::sat::{Deadline, Encoder, Oracle};

@@ -4,8 +4,8 @@
 //! completion of every row (Theorem 4.3), so the order of the rules is greedy. Encodings of the
 //! order itself are slower by two orders of magnitude.
 
-use crate::learn::directions::Directions;
 use super::order::Rules;
+use crate::learn::directions::Directions;
 use crate::learn::{Answer, refine};
 use crate::logic::{Cnf, Formula, Sample};
 use crate::sat::{Oracle, SatError};

@@ -37,7 +37,8 @@ impl Form {
     }
 
     pub fn formula(self, terms: impl IntoIterator<Item = impl AsRef<[Lit]>>) -> Formula {
-        let written = |term: &[Lit]| term.iter().map(|lit| lit.negate_if(!self.label)).collect_vec();
+        let written =
+            |term: &[Lit]| term.iter().map(|lit| lit.negate_if(!self.label)).collect_vec();
         let lists = terms.into_iter().map(|term| written(term.as_ref()).into_iter().sorted());
         if self.label { Formula::dnf(lists) } else { Formula::cnf(lists) }
     }

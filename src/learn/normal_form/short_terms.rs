@@ -113,7 +113,9 @@ impl Choices {
         let mut choices = Self { form: Form::of(class), terms, chosen };
         let to_cover = sample.labelled().filter(|row| row.2 == choices.form.label).collect_vec();
         if to_cover.len() * choices.chosen.len() <= EAGER_PAIRS {
-            to_cover.iter().for_each(|row| template::require(&mut choices, sample, row.0, &mut cnf));
+            to_cover
+                .iter()
+                .for_each(|row| template::require(&mut choices, sample, row.0, &mut cnf));
         }
         (choices, cnf)
     }
@@ -130,9 +132,9 @@ impl Template for Choices {
 
     fn require(&mut self, example: &Completion<'_>, label: bool, cnf: &mut Cnf) {
         // For each term that can hold: the conditions for it to be chosen and to hold.
-        let ways = self.iter().filter_map(|(term, chosen)| {
-            Some(example.satisfy(term)?.into_iter().chain([chosen]))
-        });
+        let ways = self
+            .iter()
+            .filter_map(|(term, chosen)| Some(example.satisfy(term)?.into_iter().chain([chosen])));
         if label == self.form.label {
             let covers = ways.map(|conditions| cnf.and(conditions)).collect_vec();
             cnf.push(covers);

@@ -55,7 +55,8 @@ pub fn smallest(
         return Ok(Some(Vec::new()));
     }
     let attributes = Var::all(columns.width());
-    let firsts = attributes.clone().map(|var| (columns.masked(var)[0], columns.shown(var.positive())[0]));
+    let firsts =
+        attributes.clone().map(|var| (columns.masked(var)[0], columns.shown(var.positive())[0]));
     let firsts = firsts.collect_vec();
     let prefixes = attributes.powerset().take_while(|prefix| prefix.len() < size);
     for (count, mut set) in prefixes.enumerate() {
@@ -193,7 +194,8 @@ fn solve(equations: &mut [u64], stride: usize) -> Option<Vec<Var>> {
     }
     let mut solution = vec![0; stride];
     for equation in equations.chunks_exact(stride + 1).rev() {
-        let common = equation.iter().zip(&solution).fold(equation[stride], |sum, (a, b)| sum ^ a & b);
+        let common =
+            equation.iter().zip(&solution).fold(equation[stride], |sum, (a, b)| sum ^ a & b);
         if let Some(pivot) = pivot_of(equation).filter(|_| common.count_ones() % 2 == 1) {
             bits::insert(&mut solution, pivot);
         }

@@ -117,7 +117,9 @@ impl TaskReduction for FillIn {
 
     fn hypothesis(&self, learned: &[Formula]) -> Result<Formula, ReductionError> {
         let hypothesis = only(learned)?;
-        syntax::is_monotone(hypothesis).then(|| hypothesis.clone()).ok_or(ReductionError::NotMonotone)
+        syntax::is_monotone(hypothesis)
+            .then(|| hypothesis.clone())
+            .ok_or(ReductionError::NotMonotone)
     }
 
     fn is_total(&self) -> bool {

@@ -41,7 +41,9 @@ impl Substitutions {
 
     /// An attribute for each literal of `width` attributes: `x1 !x1 x2 !x2 …`.
     pub fn literals(width: usize) -> Self {
-        Self::new(terms::literals(width, None).into_iter().map(|lit| Formula::dnf([[lit]])).collect())
+        Self::new(
+            terms::literals(width, None).into_iter().map(|lit| Formula::dnf([[lit]])).collect(),
+        )
     }
 
     /// An attribute for each conjunction of 1 to `k` unnegated attributes, which makes a monotone
@@ -64,7 +66,8 @@ impl Substitutions {
     /// # Errors
     /// If the formula or a part is a threshold function, or there are over [`MAX_BASIS`] ways.
     pub fn basis(&self, formula: &Formula) -> Result<Vec<Formula>, ReductionError> {
-        let parts: Vec<Expr> = self.parts.iter().map(tree).map_ok(|t| canonical(&t)).try_collect()?;
+        let parts: Vec<Expr> =
+            self.parts.iter().map(tree).map_ok(|t| canonical(&t)).try_collect()?;
         let ways = rewrite(&canonical(&tree(formula)?), &parts)?;
         let ways = ways.iter().map(canonical).unique().map(Formula::from);
         Ok(ways.filter(|way| self.shared_attribute(way).is_none()).collect())
@@ -158,7 +161,8 @@ fn rewrite(expr: &Expr, parts: &[Expr]) -> Result<Vec<Expr>, LearnError> {
 
 /// Every way to rewrite the operands of `expr`, singly or several at a time.
 fn regroup(expr: &Expr, parts: &[Expr]) -> Result<Vec<Vec<Expr>>, LearnError> {
-    let is_group = |part: &Expr| discriminant(part) == discriminant(expr) && part.children().len() > 1;
+    let is_group =
+        |part: &Expr| discriminant(part) == discriminant(expr) && part.children().len() > 1;
     let (mut finished, mut pending) = (Vec::new(), vec![(Vec::new(), expr.children().to_vec())]);
     while let Some((done, mut left)) = pending.pop() {
         let Some(last) = left.last() else {
@@ -178,7 +182,10 @@ fn regroup(expr: &Expr, parts: &[Expr]) -> Result<Vec<Vec<Expr>>, LearnError> {
         left.pop();
         pending.extend(singly.into_iter().map(|way| (with(way), left.clone())));
         if finished.len() + pending.len() > MAX_BASIS {
-            return Err(LearnError::TooLarge { what: "ways to rewrite a formula", limit: MAX_BASIS });
+            return Err(LearnError::TooLarge {
+                what: "ways to rewrite a formula",
+                limit: MAX_BASIS,
+            });
         }
     }
     Ok(finished)

@@ -134,7 +134,8 @@ impl<'a> Search<'a> {
         let Verdict::Separated(function) = relaxed else {
             return Ok(Some(Answer::None(NoFit::Checked)));
         };
-        if !needs_solver || fits(&Formula::Threshold(function.clone()), self.sample, self.deadline)? {
+        if !needs_solver || fits(&Formula::Threshold(function.clone()), self.sample, self.deadline)?
+        {
             return Ok(found(function));
         }
         let scale = self.leaning.len() as i64 + 1;

@@ -45,7 +45,11 @@ impl<'a> Picks<'a> {
     pub fn by_weight(&self, weight: impl Fn(Var) -> i64) -> Cow<'a, Sample> {
         self.fill(|label, group| {
             let values = group.into_iter();
-            if label { values.max_by_key(|&v| weight(v)) } else { values.min_by_key(|&v| weight(v)) }
+            if label {
+                values.max_by_key(|&v| weight(v))
+            } else {
+                values.min_by_key(|&v| weight(v))
+            }
         })
     }
 

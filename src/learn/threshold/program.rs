@@ -95,7 +95,8 @@ impl Program {
             let ray = ray.into_iter().map(|(column, step)| (self.rows[column], step)).collect_vec();
             let helpers = helpers(sample, &ray);
             let rows = ray.into_iter().map(|(row, _)| row).collect_vec();
-            let fresh = helpers.iter().filter(|&&lit| permitted(lit) && !self.literals.contains(&lit));
+            let fresh =
+                helpers.iter().filter(|&&lit| permitted(lit) && !self.literals.contains(&lit));
             let fresh = fresh.sorted_by_key(|lit| (self.rank[lit.code()], **lit));
             let fresh = fresh.take(2 + self.literals.len() / 3).copied().collect_vec();
             if fresh.is_empty() {
@@ -213,7 +214,11 @@ pub fn separate(sample: &Sample, weights: &[(Lit, i64)]) -> Option<Threshold> {
             used.iter().map(|&(lit, w)| i128::from(w) * i128::from(input(row, lit, label))).sum()
         } else {
             let masked = |attribute: Var| adds[attribute.index()].1[usize::from(label)];
-            row.ones.iter().map(|one| adds[one.index()].0).chain(row.masked.iter().map(masked)).sum()
+            row.ones
+                .iter()
+                .map(|one| adds[one.index()].0)
+                .chain(row.masked.iter().map(masked))
+                .sum()
         };
         if label {
             lowest_positive = Some(lowest_positive.map_or(sum, |lowest| lowest.min(sum)));

@@ -139,7 +139,11 @@ impl<N: Number> Tableau<N> {
     }
 
     /// Goes on from the present basis. `columns` must start with those of earlier calls.
-    pub fn optimise(&mut self, columns: &[Vec<i8>], deadline: Deadline) -> Result<End<N>, SatError> {
+    pub fn optimise(
+        &mut self,
+        columns: &[Vec<i8>],
+        deadline: Deadline,
+    ) -> Result<End<N>, SatError> {
         let size = self.basis.len();
         let mut is_stuck = false;
         for pivots in 0_usize.. {
@@ -163,7 +167,9 @@ impl<N: Number> Tableau<N> {
                 let basic = self.basis.iter().copied().zip(direction.into_iter().map(N::neg));
                 let ray = basic.chain([(entering, self.denominator.clone())]);
                 let ray = ray.filter(|(variable, step)| *variable >= size && step.sign().is_gt());
-                return Ok(End::Unbounded(ray.map(|(column, step)| (column - size, step)).collect()));
+                return Ok(End::Unbounded(
+                    ray.map(|(column, step)| (column - size, step)).collect(),
+                ));
             };
             is_stuck = self.rows[leaving][size].sign().is_eq();
             self.pivot(leaving, &direction);
