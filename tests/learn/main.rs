@@ -5,7 +5,6 @@ mod common;
 
 mod bounds;
 mod brute_force;
-mod command;
 mod planted;
 mod reductions;
 
