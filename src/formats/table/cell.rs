@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::fmt::Write;
 
+use unicode_normalization::UnicodeNormalization;
+
 const MISSING: [&str; 8] = ["", "?", "*", "na", "n/a", "nan", "<na>", "null"];
 const SPREADSHEET_ERRORS: [&str; 7] =
     ["#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"];
@@ -35,7 +37,7 @@ pub fn is_formula(text: &str) -> bool {
 
 /// The form in which names are compared when none matches exactly.
 pub fn folded(text: &str) -> String {
-    text.to_lowercase()
+    text.nfkc().collect::<String>().to_lowercase()
 }
 
 /// What spellings of one value have in common.
@@ -61,7 +63,11 @@ impl Value {
             .unwrap_or(&word);
         // In short codes, such as the genotypes Aa and AA, the case is the content.
         let is_code = word.len() <= 2 && !TRUTH_WORDS.as_flattened().contains(&word);
-        Self::Word(if is_code { text.trim_end_matches('.') } else { word }.to_owned())
+        Self::Word(if is_code {
+            text.nfkc().take(word.chars().count()).collect()
+        } else {
+            word.to_owned()
+        })
     }
 
     /// As [`of`](Self::of), where `markers` are missing too.
