@@ -1,3 +1,36 @@
 //! Benchmarks of `query`.
 
-pub fn benches(_: &mut criterion::Criterion) {}
+use autodidact::logic::{Class, Family, Formula, Var, seeded};
+use autodidact::query::measure::{Effort, Game};
+use autodidact::query::teacher::{Adversary, FormulaTeacher};
+use autodidact::query::{ConceptClass, Dialogue, learn};
+use autodidact::sat::Deadline;
+use rand::seq::index;
+
+pub fn benches(criterion: &mut criterion::Criterion) {
+    let mem_equ = "mem,equ".parse().unwrap();
+    criterion.bench_function("query/learner1/conjunctions-10", |bencher| {
+        let class = ConceptClass::named(Class::of(Family::Conjunction), 10).unwrap();
+        bencher.iter(|| {
+            let mut adversary = Adversary::new(&class);
+            learn::learner1(&class, &mut Dialogue::new(&mut adversary, mem_equ, Deadline::NEVER))
+                .unwrap()
+        });
+    });
+    criterion.bench_function("query/optimal/monotone-4", |bencher| {
+        let class = ConceptClass::named(Class::monotone(Family::Function), 4).unwrap();
+        let game = Game::new(&class, "mem".parse().unwrap(), Effort::default()).unwrap();
+        bencher.iter(|| game.optimal().queries);
+    });
+    criterion.bench_function("query/horn/200-variables", |bencher| {
+        let mut rng = seeded(0, 0);
+        let clause = |_| {
+            let attributes = index::sample(&mut rng, 200, 4).into_iter().enumerate();
+            attributes.map(|(place, index)| Var::from_index(index).lit(place == 0))
+        };
+        let mut teacher = FormulaTeacher::new(Formula::cnf((0..100).map(clause)), 200).unwrap();
+        bencher.iter(|| {
+            learn::horn(&mut Dialogue::new(&mut teacher, mem_equ, Deadline::NEVER)).unwrap()
+        });
+    });
+}

@@ -23,6 +23,7 @@ mod error;
 pub mod learn;
 pub mod measure;
 mod oracle;
+pub mod reference;
 mod table;
 pub mod teacher;
 

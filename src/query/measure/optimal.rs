@@ -1,8 +1,13 @@
 //! The optimal number of queries in the worst case, by depth-bounded search with a memory.
 //!
 //! V(T) = 0 if |T| ≤ 1, and else 1 + min over queries of max over answers of V(what is left of T).
-//! The search rests on three facts: V(T) ≤ |T| − 1; V never grows on a subset; and an adversary who
-//! always keeps the most of T loses at most the sum of what the queries are sure to eliminate.
+//! The search rests on four facts:
+//!
+//! - V(T) ≤ |T| − 1, since any two concepts can be separated.
+//! - V never grows on a subset.
+//! - An adversary who keeps the most of T loses at most the sum of what the queries are sure to eliminate.
+//! - A query that may eliminate only one concept c is not worth trying: learning T without c, and then
+//!   separating the result from c, costs no more. So such queries come last, where |T| − 1 covers them.
 
 use std::cmp::Reverse;
 
@@ -184,9 +189,10 @@ impl Search<'_> {
         ranking: &Ranking,
         depth: usize,
     ) -> Result<Option<usize>, Spent> {
+        let total = bits::count(set);
         let mut too_hard: Vec<Vec<u64>> = Vec::new();
         'queries: for &(worst, query) in &ranking.queries {
-            if information(worst, self.branching) >= depth {
+            if worst + 1 == total || information(worst, self.branching) >= depth {
                 break;
             }
             let children = self.children(set, ranking, query)?;
