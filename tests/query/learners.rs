@@ -63,7 +63,7 @@ proptest! {
                     prop_assert_eq!(found.concept, target);
                     prop_assert!(found.size_guess.is_none_or(|m| m == class.size(target).next_power_of_two()));
                 }
-                Err(error) => prop_assert!(!is_learnable && matches!(error, QueryError::Inseparable { .. })),
+                Err(error) => assert!(!is_learnable && matches!(error, QueryError::Inseparable { .. })),
             }
         }
     }
@@ -101,10 +101,12 @@ fn scaling_learners_succeed_exactly_on_their_class() {
             }
         }
     };
-    ["equ", "sup"].map(|list| check(learn::conjunction, list, &member_of("conjunction")));
-    ["mem", "equ"].map(|list| check(learn::parity, list, &member_of("parity")));
-    ["mem,equ", "mem,sup"]
-        .map(|list| check(learn::monotone_dnf, list, &member_of("monotone-function")));
+    check(learn::conjunction, "equ", &member_of("conjunction"));
+    check(learn::conjunction, "sup", &member_of("conjunction"));
+    check(learn::parity, "mem", &member_of("parity"));
+    check(learn::parity, "equ", &member_of("parity"));
+    check(learn::monotone_dnf, "mem,equ", &member_of("monotone-function"));
+    check(learn::monotone_dnf, "mem,sup", &member_of("monotone-function"));
     check(learn::horn, "mem,equ", &is_horn);
 }
 
