@@ -7,7 +7,9 @@ use rand::Rng;
 
 use super::choices::{Choices, Drawn};
 use super::{Pattern, Probability, Sensor, SensorError};
+use crate::eval;
 use crate::logic::{Attributes, Domain, Formula, Lit, Row, Sample, Truth, Var, bits};
+use crate::sat::Deadline;
 
 impl Sensor {
     /// An observation of each of the complete `examples`.
@@ -217,9 +219,6 @@ impl<'a> Masker<'a> {
         let (ones, masked) = (Attributes::Bits(&shown), Attributes::Bits(masked));
         let row = Row { width: self.domain.width(), ones, masked };
         let concept = self.concept.ok_or(SensorError::NeedsConcept)?;
-        let open = self.support.iter().copied().filter(|&x| row.masked.contains(x));
-        let values =
-            open.powerset().map(|up| concept.holds(|x| ones.contains(x) || up.contains(&x)));
-        Ok(values.dedup().take(2).exactly_one().ok().into())
+        Ok(eval::value(concept, row, self.domain, Deadline::NEVER)?)
     }
 }
