@@ -2,11 +2,11 @@
 
 use std::str::FromStr;
 
-use super::{Checked, LearnError, check, winnow};
+use super::{LearnError, NoFit, Outcome, check, relevant, winnow};
 use crate::logic::{Class, Family, Sample};
-use crate::sat::Deadline;
+use crate::sat::Oracle;
 
-/// A learner that is not complete: where it finds nothing, a hypothesis may still fit.
+/// An algorithm to run in place of the complete learner of a class.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Learner {
     /// [`winnow`], for thresholds.
@@ -60,23 +60,34 @@ impl Learner {
     /// Runs the learner, and checks its hypothesis.
     ///
     /// # Errors
-    /// [`LearnError::NotFound`] if it has none that fits, or if `deadline` passes.
+    /// [`LearnError::NotFound`] if it has none that fits and cannot rule one out, or if time runs out.
     pub fn run(
         self,
         class: Class,
         sample: &Sample,
-        deadline: Deadline,
-    ) -> Result<Checked, LearnError> {
-        let (written_in, found) = match self {
-            Self::Winnow => (class, winnow::learn(sample, class.monotone, deadline)?),
-            Self::Relevant => (Class::of(Family::Function), None),
-            Self::RelevantProper => (class, None),
+        oracle: &Oracle<'_>,
+    ) -> Result<Outcome, LearnError> {
+        let checked = match (self, class.family) {
+            (Self::Winnow, _) => match winnow::learn(sample, class.monotone, oracle.deadline())? {
+                Some(hypothesis) => check(class, hypothesis, sample),
+                None => Err(LearnError::NotFound(self)),
+            },
+            (Self::RelevantProper, Family::TermDnf(k)) => {
+                match relevant::proper(k, sample, oracle)? {
+                    Some(hypothesis) => check(class, hypothesis, sample),
+                    None => return Ok(Outcome::None(NoFit::Checked)),
+                }
+            }
+            (Self::RelevantProper, _) => Err(LearnError::NotFound(self)),
+            // It assumes that rows hide just the irrelevant attributes, so a conflict is no fault of its own.
+            (Self::Relevant, _) => {
+                match check(Class::of(Family::Function), relevant::paper(sample), sample) {
+                    Err(LearnError::Conflict { .. }) => Err(LearnError::NotFound(self)),
+                    checked => checked,
+                }
+            }
         };
-        match found.map(|hypothesis| check(written_in, hypothesis, sample)) {
-            // These learners assume things of the rows, so a conflict is no fault of theirs.
-            None | Some(Err(LearnError::Conflict { .. })) => Err(LearnError::NotFound(self)),
-            Some(checked) => checked,
-        }
+        checked.map(Outcome::Fits)
     }
 }
 

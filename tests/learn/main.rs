@@ -5,6 +5,7 @@ mod common;
 
 mod bounds;
 mod brute_force;
+mod command;
 mod planted;
 mod reductions;
 
