@@ -10,6 +10,10 @@ use super::steps::{Audit, Renumber, Steps};
 use super::{Claim, Deadline, Encoder, Proof, SatError, Solver};
 use crate::logic::{Assignment, Cnf, Lit, Var};
 
+/// Up to this many variables CaDiCaL stays in its stable mode. Rapid restarts pay on large structured
+/// formulas, and on small random and crafted ones they double the time.
+const SMALL_FORMULA: usize = 1024;
+
 /// CaDiCaL, with its proof checked in this process as it is found.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cadical;
@@ -21,6 +25,9 @@ impl Solver for Cadical {
 
     fn solve(&self, cnf: &Cnf, proof: &Proof, deadline: Deadline) -> Result<Claim, SatError> {
         let mut solver = start(Rc::new(Cell::new(deadline)));
+        if cnf.variables() <= SMALL_FORMULA {
+            solver.set("stabilizeonly", 1);
+        }
         let renumber = Renumber::new(proof, cnf.clauses().len());
         solver.connect_proof_tracer1(Tracer::new(Rc::new(RefCell::new(renumber))), true, false);
         for (index, clause) in cnf.clauses().iter().enumerate() {
