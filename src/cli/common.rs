@@ -7,6 +7,7 @@ use std::time::Duration;
 use autodidact::formats::dimacs::Header;
 use autodidact::logic::{Class, ClassError};
 use autodidact::sat::Deadline;
+use autodidact::verify::Verdict;
 
 /// More threads than any one machine has cores.
 const MAX_JOBS: usize = 4096;
@@ -87,6 +88,17 @@ pub enum Exit {
     Undecided,
     BadInput,
     CheckFailed,
+}
+
+impl From<Verdict> for Exit {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Agree => Self::Answered,
+            Verdict::Undecided => Self::Undecided,
+            Verdict::Error => Self::BadInput,
+            Verdict::Disagree => Self::CheckFailed,
+        }
+    }
 }
 
 impl From<Exit> for ExitCode {

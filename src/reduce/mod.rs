@@ -75,6 +75,9 @@ pub enum ReduceError {
     /// With k = 1 the read-once classes have polynomial learners.
     #[error("the read-once reductions need k of at least 2")]
     SmallK,
+    /// None of the chosen reductions has a bound k.
+    #[error("--k applies to the read-once reductions only")]
+    UnusedK,
     /// The rows would not fit in memory.
     #[error(
         "{class} on {variables} variables takes more rows than the limit of {MAX_READ_ONCE_ROWS}"
@@ -101,6 +104,18 @@ pub fn named(name: &str, k: Option<usize>) -> Result<Box<dyn Reduction>, ReduceE
         "read-once-cnf" => Box::new(ReadOnce::cnf(k.unwrap_or(2))?),
         _ => return Err(ReduceError::Unknown(name.to_owned())),
     })
+}
+
+/// Confirms that `k`, if it is given, applies to one of the reductions `names`.
+///
+/// # Errors
+/// If it would have no effect.
+pub fn check_k<'a>(
+    names: impl IntoIterator<Item = &'a str>,
+    k: Option<usize>,
+) -> Result<(), ReduceError> {
+    let used = names.into_iter().any(|name| name.starts_with("read-once"));
+    if k.is_some() && !used { Err(ReduceError::UnusedK) } else { Ok(()) }
 }
 
 /// The paper's a(l): the columns are x1⁺ x1⁻ x2⁺ …
