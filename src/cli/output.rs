@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::path::Path;
 
+use autodidact::formats::{Input, replace_file};
 use console::{measure_text_width, style};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -10,6 +12,37 @@ use serde::Serialize;
 /// Buffered standard output. Flush it to learn of a full disk.
 pub fn stdout() -> BufWriter<io::Stdout> {
     BufWriter::with_capacity(1 << 16, io::stdout())
+}
+
+/// Writes to the file at `path`, replacing it atomically, or else to standard output.
+pub fn write_to(
+    path: Option<&Path>,
+    inputs: &[Input],
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    let Some(path) = path else {
+        let mut out = stdout();
+        write(&mut out)?;
+        return Ok(out.flush()?);
+    };
+    spare_inputs(path, inputs)?;
+    Ok(replace_file(path, write)?)
+}
+
+/// Refuses an output file that is one of the `inputs`.
+pub fn spare_inputs<'a>(
+    path: &Path,
+    inputs: impl IntoIterator<Item = &'a Input>,
+) -> anyhow::Result<()> {
+    let is_output = |input: &Input| {
+        path.is_file() && input.path().canonicalize().ok() == path.canonicalize().ok()
+    };
+    anyhow::ensure!(
+        !inputs.into_iter().any(is_output),
+        "{}: the output would replace an input",
+        path.display()
+    );
+    Ok(())
 }
 
 pub fn json_line(out: &mut impl Write, record: &impl Serialize) -> io::Result<()> {

@@ -1,10 +1,9 @@
 //! `autodidact reduce`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use autodidact::formats::rows::{self, Format};
-use autodidact::formats::{Input, dimacs, replace_file};
+use autodidact::formats::{Input, dimacs};
 use autodidact::reduce;
 use clap::builder::PossibleValuesParser;
 
@@ -53,12 +52,6 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
         "{}: {cells} cells is past the limit of {MAX_DENSE_CELLS}; --format sparse writes only those that are not 0",
         args.file
     );
-    if let Some(path) = &args.out {
-        replace_file(path, |out| rows::write(out, &sample, format))?;
-    } else {
-        let mut out = output::stdout();
-        rows::write(&mut out, &sample, format)?;
-        out.flush()?;
-    }
+    output::write_to(args.out.as_deref(), &[args.file], |out| rows::write(out, &sample, format))?;
     Ok(Exit::Answered)
 }
