@@ -260,7 +260,7 @@ impl Data {
 }
 
 /// `2 conflicts, 1 abstention, 7 correct`.
-fn scored(score: &Score) -> String {
+pub fn scored(score: &Score) -> String {
     let (conflicts, abstentions) =
         (counted(score.conflicts, "conflict"), counted(score.abstentions, "abstention"));
     format!("{conflicts}, {abstentions}, {} correct", score.correct)

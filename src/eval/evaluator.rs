@@ -5,9 +5,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::form::{Form, Prepared};
-use super::plane::{LANES, Planes};
+use super::plane::{LANES, Plane, Planes};
 use super::query::Query;
-use super::sliced;
+use super::search::Search;
+use super::sliced::{self, Sure};
 use super::split::Partial;
 use super::tally::{self, RuleIndex};
 use crate::logic::{Domain, Formula, Row, Sample, Truth};
@@ -35,6 +36,30 @@ pub enum Method {
     Kleene,
 }
 
+/// A name that no [`Method`] has.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("unknown method {0:?}; the methods are auto, solver and kleene")]
+pub struct UnknownMethod(String);
+
+impl Method {
+    /// Every method.
+    pub const ALL: [Self; 3] = [Self::Auto, Self::Solver, Self::Kleene];
+
+    /// The name on the command line.
+    pub fn name(self) -> &'static str {
+        ["auto", "solver", "kleene"][self as usize]
+    }
+}
+
+impl std::str::FromStr for Method {
+    type Err = UnknownMethod;
+
+    fn from_str(name: &str) -> Result<Self, UnknownMethod> {
+        let method = Self::ALL.into_iter().find(|method| method.name() == name);
+        method.ok_or_else(|| UnknownMethod(name.to_owned()))
+    }
+}
+
 /// The time that searches may take.
 #[derive(Clone, Copy, Debug)]
 pub enum Limit {
@@ -54,7 +79,8 @@ impl Limit {
     }
 }
 
-/// The number of rows that each stage has settled.
+/// The number of questions that each stage has settled. A row is one question, or two where it
+/// takes a search each to tell whether it can give 0 and whether it can give 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stages {
     /// Kleene's value or a closed form.
@@ -77,6 +103,8 @@ pub struct Evaluator<'a> {
     prepared: Prepared<'a>,
     stages: Stages,
     planes: Planes,
+    /// For each value that may be out of reach, the search for completions that give it.
+    searches: Vec<(bool, Search)>,
     index: Option<RuleIndex>,
     query: Option<Box<Query<'a>>>,
 }
@@ -84,9 +112,10 @@ pub struct Evaluator<'a> {
 impl<'a> Evaluator<'a> {
     /// An evaluator for rows of `domain`. Solvers start only when a row needs them.
     pub fn new(formula: &'a Formula, domain: &'a Domain, method: Method) -> Self {
-        let prepared = Prepared::new(formula, domain);
-        let (stages, planes) = Default::default();
-        Self { formula, domain, method, prepared, stages, planes, index: None, query: None }
+        let prepare = if method == Method::Kleene { Prepared::as_written } else { Prepared::new };
+        let prepared = prepare(formula, domain);
+        let (stages, planes, searches, index, query) = Default::default();
+        Self { formula, domain, method, prepared, stages, planes, searches, index, query }
     }
 
     /// What settled the rows so far.
@@ -117,7 +146,7 @@ impl<'a> Evaluator<'a> {
 
     /// The value on each row; `None` where time ran out.
     pub fn values(&mut self, sample: &Sample, limit: Limit) -> Vec<Option<Truth>> {
-        let width = 64 * self.prepared.used.len();
+        let width = self.prepared.width();
         let is_many = sample.len() >= LEAST_SLICED_ROWS && self.method != Method::Solver;
         if is_many && sample.words().is_some() && width <= MAX_SLICED_WIDTH {
             return self.sliced(sample, limit);
@@ -133,24 +162,69 @@ impl<'a> Evaluator<'a> {
     }
 
     fn sliced(&mut self, sample: &Sample, limit: Limit) -> Vec<Option<Truth>> {
+        let needs_search = !self.trusts_stars() && !self.prepared.is_categorical;
         let mut values = Vec::with_capacity(sample.len());
+        let mut rows = Vec::new();
         for start in (0..sample.len()).step_by(LANES) {
-            let rows: Vec<usize> = (start..sample.len().min(start + LANES)).collect();
-            self.planes.load(sample, &rows, &self.prepared.used, 0);
-            let [zero, one] = sliced::kleene(&self.prepared.form, &self.planes);
-            let value = |lane| Truth::from_reach(!one.contains(lane), !zero.contains(lane));
-            values.extend((0..rows.len()).map(|lane| Some(value(lane))));
+            rows.clear();
+            rows.extend(start..sample.len().min(start + LANES));
+            self.planes.load(sample, &rows, &self.prepared.used);
+            let mut sure = sliced::kleene(&self.prepared.form, &self.planes);
+            let open = Plane::first(rows.len()) & !sure[0] & !sure[1];
+            self.stages.direct += rows.len() - if self.trusts_stars() { 0 } else { open.count() };
+            if needs_search && open.any() {
+                self.start_searches(sample, &rows, open, &mut sure);
+            }
+            sliced::extend_values(&mut values, sure, rows.len());
         }
-        self.stages.direct += sample.len();
-        if !self.trusts_stars() {
+        if needs_search {
+            self.finish_searches(sample, limit, &mut values);
+        } else if !self.trusts_stars() {
             for (row, value) in values.iter_mut().enumerate() {
                 if *value == Some(Truth::Star) {
-                    self.stages.direct -= 1;
                     *value = self.refine(sample.row(row), limit.deadline()).ok();
                 }
             }
         }
         values
+    }
+
+    /// Adds to `sure` the `open` lanes in which the planes find one value out of reach.
+    fn start_searches(
+        &mut self,
+        sample: &Sample,
+        rows: &[usize],
+        mut open: Plane,
+        sure: &mut Sure,
+    ) {
+        if self.searches.is_empty() {
+            // Where Kleene's value of a CNF is `*`, some clause can be made false. Likewise a DNF.
+            let in_doubt = match &self.prepared.form {
+                Form::Rules(rules) if rules.is_two_level() => vec![rules.default],
+                _ => vec![true, false],
+            };
+            let search =
+                |value| Search::new(&self.prepared.clauses_for(value), self.prepared.width());
+            self.searches = in_doubt.into_iter().map(|value| (value, search(value))).collect();
+        }
+        for (index, (value, search)) in self.searches.iter_mut().enumerate() {
+            if index > 0 {
+                self.planes.load(sample, rows, &self.prepared.used);
+            }
+            let refuted = search.start(&mut self.planes, rows, open, &mut self.stages);
+            sure[usize::from(!*value)] |= refuted;
+            open &= !refuted;
+        }
+    }
+
+    fn finish_searches(&mut self, sample: &Sample, limit: Limit, values: &mut [Option<Truth>]) {
+        for (value, search) in &mut self.searches {
+            search.forget(|row| matches!(values[row], Some(Truth::Zero | Truth::One)));
+            let (used, planes) = (&self.prepared.used, &mut self.planes);
+            let verdicts = search.finish(sample, used, planes, limit, &mut self.stages);
+            verdicts.out_of_time.into_iter().for_each(|row| values[row] = None);
+            verdicts.refuted.into_iter().for_each(|row| values[row] = Some((!*value).into()));
+        }
     }
 
     /// The exact value, where Kleene's is `*` or costs as much.

@@ -1,6 +1,11 @@
 //! Formulas in the four forms that evaluation tells apart.
 
-use crate::logic::{Domain, Expr, Formula, Lists, Lit, Threshold, Var, bits};
+use std::borrow::Cow;
+
+use itertools::Itertools;
+
+use crate::logic::{Cnf, Domain, Expr, Formula, Lists, Lit, Threshold, Var, bits};
+use crate::sat::Encoder;
 
 /// A formula without the redundancy that would make Kleene's value needlessly `*`.
 pub(super) enum Form<'a> {
@@ -9,10 +14,11 @@ pub(super) enum Form<'a> {
     /// The attributes that occur an odd number of times, as a [`bits`] set.
     Parity(Vec<u64>),
     Threshold(&'a Threshold),
-    Nested(&'a Expr),
+    Nested(Cow<'a, Expr>),
 }
 
-/// Every test is sorted, not empty and can hold, and the last rule differs from the default.
+/// After [`Rules::new`], every test is sorted, is not empty and can hold, and the last rule differs
+/// from the default.
 pub(super) struct Rules {
     pub tests: Lists<Lit>,
     pub decisions: Vec<bool>,
@@ -34,7 +40,76 @@ pub(super) struct Prepared<'a> {
 
 impl<'a> Prepared<'a> {
     pub fn new(formula: &'a Formula, domain: &Domain) -> Self {
-        let form = Form::new(formula);
+        Self::of(Form::new(formula), domain)
+    }
+
+    /// The formula as it is written, for Kleene's value in the strict sense.
+    pub fn as_written(formula: &'a Formula, domain: &Domain) -> Self {
+        let list = |tests: Lists<Lit>, decisions, default| {
+            Form::Rules(Rules { tests, decisions, default })
+        };
+        let form = match formula {
+            Formula::Cnf { clauses } => {
+                list(clauses.map(|&lit| !lit), vec![false; clauses.len()], true)
+            }
+            Formula::Dnf { terms } => list(terms.clone(), vec![true; terms.len()], false),
+            Formula::DecisionList(rules) => {
+                let (tests, decisions): (Vec<_>, _) = rules.rules().unzip();
+                list(
+                    tests.iter().map(|test| test.iter().copied()).collect(),
+                    decisions,
+                    rules.default,
+                )
+            }
+            Formula::Parity { attributes } if !attributes.iter().all_unique() => {
+                let leaves = attributes.iter().map(|attribute| Expr::Lit(attribute.positive()));
+                Form::Nested(Cow::Owned(Expr::Xor(leaves.collect())))
+            }
+            _ => Form::new(formula),
+        };
+        Self::of(form, domain)
+    }
+
+    /// Whether the value can depend on `attribute`, or on another value of its column.
+    pub fn matters(&self, attribute: Var, domain: &Domain) -> bool {
+        let mut column =
+            domain.category_of(attribute).unwrap_or(attribute.index()..attribute.number());
+        column.any(|index| bits::contains(&self.used, index))
+    }
+
+    /// Clauses that a row extends to a model of iff one of its completions gives `value`, where all
+    /// attributes are free. Their first [`width`](Self::width) variables are the attributes.
+    pub fn clauses_for(&self, value: bool) -> Cnf {
+        let mut cnf = Cnf::new(self.width(), Lists::new());
+        match &self.form {
+            Form::Rules(rules) => {
+                // A rule with the other decision must fail, unless the list has stopped before it.
+                let mut stopped = None;
+                for (test, decision) in rules.iter().chain([(&[][..], rules.default)]) {
+                    if decision != value {
+                        cnf.push(test.iter().map(|&lit| !lit).chain(stopped));
+                    } else if !test.is_empty() {
+                        let fires = cnf.and(test.iter().copied());
+                        stopped = Some(cnf.or(stopped.into_iter().chain([fires])));
+                    }
+                }
+            }
+            Form::Nested(expr) => {
+                let formula = Formula::Nested { formula: expr.as_ref().clone() };
+                let output = cnf.formula(&formula, &Var::positive);
+                cnf.push([output.negate_if(!value)]);
+            }
+            Form::Parity(_) | Form::Threshold(_) => unreachable!("closed forms need no search"),
+        }
+        cnf
+    }
+
+    /// The number of attributes up to the last that is used, rounded up to whole words.
+    pub fn width(&self) -> usize {
+        64 * self.used.len()
+    }
+
+    fn of(form: Form<'a>, domain: &Domain) -> Self {
         let mut uses = Uses::default();
         let is_closed = match &form {
             Form::Rules(rules) => {
@@ -116,7 +191,7 @@ impl<'a> Form<'a> {
                 Self::Parity(set)
             }
             Formula::Threshold(function) => Self::Threshold(function),
-            Formula::Nested { formula } => Self::Nested(formula),
+            Formula::Nested { formula } => Self::Nested(Cow::Borrowed(formula)),
         }
     }
 }

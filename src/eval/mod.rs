@@ -7,17 +7,24 @@
 //! [`value`] and [`values`] answer one question. An [`Evaluator`] keeps what it learns about its
 //! formula from one batch to the next.
 
+pub mod cost;
 mod evaluator;
+mod evidence;
+mod fallback;
 mod form;
 mod plane;
+mod propagate;
 mod query;
 mod reference;
 mod score;
+mod search;
 mod sliced;
 mod split;
+pub mod stream;
 mod tally;
 
-pub use evaluator::{Evaluator, Limit, Method, Stages};
+pub use evaluator::{Evaluator, Limit, Method, Stages, UnknownMethod};
+pub use evidence::{EvidenceError, Examiner, Explanation};
 pub use reference::reference;
 pub use score::Score;
 

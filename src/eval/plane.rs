@@ -46,10 +46,6 @@ impl Plane {
         bits::members(&self.0)
     }
 
-    pub fn remove(&mut self, lane: usize) {
-        bits::remove(&mut self.0, lane);
-    }
-
     #[inline(always)]
     fn zip(mut self, other: Self, combine: impl Fn(u64, u64) -> u64) -> Self {
         for word in 0..WORDS {
@@ -100,13 +96,15 @@ pub(super) struct Planes(Vec<Plane>);
 
 impl Planes {
     /// Puts row `rows[i]` of a dense sample in lane `i`, as far as the attributes in `used` go.
-    /// Those up to `variables` that follow are masked.
-    pub fn load(&mut self, sample: &Sample, rows: &[usize], used: &[u64], variables: usize) {
+    pub fn load(&mut self, sample: &Sample, rows: &[usize], used: &[u64]) {
         let (ones, masked) = sample.words().expect("only dense samples are sliced");
-        self.0.resize(2 * variables.max(64 * used.len()), Plane::NONE);
-        let (attributes, others) = self.0.split_at_mut(128 * used.len());
-        transpose(ones, masked, bits::words_for(sample.width()), rows, used, attributes);
-        others.fill(Plane::NONE);
+        self.0.resize(128 * used.len(), Plane::NONE);
+        transpose(ones, masked, bits::words_for(sample.width()), rows, used, &mut self.0);
+    }
+
+    /// Adds variables that have no value, until there are `variables`.
+    pub fn widen(&mut self, variables: usize) {
+        self.0.resize(2 * variables, Plane::NONE);
     }
 
     /// The lanes in which `variable` has no value.

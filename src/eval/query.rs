@@ -1,7 +1,7 @@
 //! Questions about one row, put to an incremental solver.
 
 use super::tally::candidates;
-use crate::logic::{Domain, Formula, Lit, Row, Truth, Var};
+use crate::logic::{Assignment, Domain, Formula, Lit, Row, Truth, Var};
 use crate::sat::{Deadline, Encoder, Incremental, SatError};
 
 /// A formula's clauses in a solver, which takes the cells of a row as assumptions.
@@ -9,7 +9,7 @@ pub(super) struct Query<'a> {
     domain: &'a Domain,
     /// The attributes that matter, in order. Attribute `attributes[i]` is the solver's variable `i`.
     attributes: Vec<Var>,
-    pub solver: Incremental,
+    solver: Incremental,
     /// The literal that equals the formula.
     output: Lit,
     /// For each category that matters, its index and the literal that makes exactly one value hold.
@@ -89,8 +89,42 @@ impl<'a> Query<'a> {
         self.solver.solve(&assumptions, deadline)
     }
 
+    /// Moves `example` to a model near it, if `row` has a completion that is one.
+    pub fn approach(
+        &mut self,
+        example: &mut Assignment,
+        row: Row<'_>,
+        deadline: Deadline,
+    ) -> Result<(), SatError> {
+        for (var, &cell) in Var::all(self.attributes.len()).zip(&self.attributes) {
+            self.solver.prefer(var.lit(example[cell]));
+        }
+        if self.reaches(row, true, None, deadline)? {
+            for (var, value) in Var::all(self.attributes.len()).zip(&self.attributes) {
+                example.0[value.index()] = self.solver.value(var.positive());
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the completion that was just found sets `attribute`.
+    pub fn is_one(&mut self, attribute: Var) -> bool {
+        self.attributes.binary_search(&attribute).is_ok()
+            && self.solver.value(self.inner(attribute.positive()))
+    }
+
+    /// Whether the shown `cell` had a part in the "no" that was just given.
+    pub fn needed(&mut self, cell: Lit) -> bool {
+        self.solver.failed(self.inner(cell))
+    }
+
+    /// Makes the solver try `lit` before its negation.
+    pub fn prefer(&mut self, lit: Lit) {
+        self.solver.prefer(self.inner(lit));
+    }
+
     /// The solver's literal for a literal of an attribute that matters.
-    pub fn inner(&self, lit: Lit) -> Lit {
+    fn inner(&self, lit: Lit) -> Lit {
         variable(&self.attributes, lit.var()).lit(lit.is_positive())
     }
 }

@@ -3,8 +3,8 @@
 use multiversion::multiversion;
 
 use super::form::{Form, Rules};
-use super::plane::{Plane, Planes};
-use crate::logic::{Expr, Threshold, Var, bits};
+use super::plane::{LANES, Plane, Planes};
+use crate::logic::{Expr, Threshold, Truth, Var, bits};
 
 /// The lanes in which the value is surely 0, and those in which it is surely 1.
 pub(super) type Sure = [Plane; 2];
@@ -24,6 +24,14 @@ pub(super) fn kleene(form: &Form<'_>, planes: &Planes) -> Sure {
         Form::Threshold(function) => threshold(function, planes),
         Form::Nested(expr) => tree(expr, planes),
     }
+}
+
+/// Appends the values of the first `count` lanes.
+pub(super) fn extend_values(values: &mut Vec<Option<Truth>>, [zero, one]: Sure, count: usize) {
+    // A table, since a branch on these bits would be mispredicted.
+    const VALUES: [Truth; 4] = [Truth::Star, Truth::Zero, Truth::One, Truth::Star];
+    let code = |lane| usize::from(zero.contains(lane)) | usize::from(one.contains(lane)) << 1;
+    values.extend((0..count.min(LANES)).map(|lane| Some(VALUES[code(lane)])));
 }
 
 #[inline(always)]

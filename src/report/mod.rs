@@ -1,3 +1,4 @@
 //! Results as pictures and pages.
 
+pub mod cost;
 pub mod plot;

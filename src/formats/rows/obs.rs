@@ -8,12 +8,12 @@ use crate::formats::Cause;
 use crate::logic::{ShapeError, Truth, bits};
 
 /// Appends the leading lines of `text` that hold `width` cells, perhaps a label, and nothing else.
-/// Returns the number of bytes that they take.
+/// Stops at `most` rows in all. Returns the number of bytes taken.
 #[multiversion(targets("x86_64+avx2"))]
-pub(super) fn push_plain(text: &[u8], width: usize, rows: &mut Words) -> usize {
+pub(super) fn push_plain(text: &[u8], width: usize, most: usize, rows: &mut Words) -> usize {
     let stride = bits::words_for(width);
     let mut start = 0;
-    'lines: while let Some(tail) = text.get(start + width..) {
+    'lines: while let Some(tail) = text.get(start + width..).filter(|_| rows.labels.len() < most) {
         let (label, tail_bytes) = match *tail {
             [b'\n', ..] if width > 0 => (b'*', 1),
             [b'|', label, b'\n', ..] => (label, 3),

@@ -4,9 +4,6 @@ use super::{Format, Words, cubes, obs, sparse};
 use crate::formats::{Cause, ReadError, Source};
 use crate::logic::{Domain, Sample, ShapeError, Var};
 
-/// A batch may pass the size asked for, to finish its block of text, until it has this many words.
-const SPARE_WORDS: usize = 1 << 20;
-
 /// The widths that rows may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Width {
@@ -20,6 +17,7 @@ pub enum Width {
 pub struct Reader {
     source: Source,
     parser: Parser,
+    is_eager: bool,
     /// Lines that the last batch had no room for.
     left_over: Vec<u8>,
     /// A fault that waits until the rows before it are handed out.
@@ -53,7 +51,13 @@ impl Reader {
             plain_line: Vec::new(),
             sparse_cells: Vec::new(),
         };
-        Self { source, parser, left_over: Vec::new(), fault: None }
+        Self { source, parser, is_eager: false, left_over: Vec::new(), fault: None }
+    }
+
+    /// Makes a batch end with the rows that have arrived, and not wait until it is full.
+    #[must_use]
+    pub fn eager(self) -> Self {
+        Self { is_eager: true, ..self }
     }
 
     /// The width of the rows, once it is known.
@@ -61,14 +65,13 @@ impl Reader {
         self.parser.width
     }
 
-    /// The next rows; `None` at the end. It waits for `least` rows, unless the input ends first,
-    /// and adds those that have arrived with them.
+    /// The next rows, at least one and at most `most`; `None` at the end.
     ///
     /// # Errors
     /// If a line is not a row of an allowed width. The rows before it are returned first.
-    pub fn batch(&mut self, least: usize) -> Result<Option<Sample>, ReadError> {
+    pub fn batch(&mut self, most: usize) -> Result<Option<Sample>, ReadError> {
         self.fault.take().map_or(Ok(()), Err)?;
-        self.fault = self.fill(least.max(1)).err();
+        self.fault = self.fill(most.max(1)).err();
         let parser = &mut self.parser;
         if parser.rows() == 0 {
             return self.fault.take().map_or(Ok(None), Err);
@@ -79,12 +82,12 @@ impl Reader {
         }))
     }
 
-    fn fill(&mut self, least: usize) -> Result<(), ReadError> {
-        while self.parser.rows() < least {
+    fn fill(&mut self, most: usize) -> Result<(), ReadError> {
+        while self.parser.rows() < if self.is_eager { 1 } else { most } {
             let left_over = std::mem::take(&mut self.left_over);
             let block = if left_over.is_empty() { self.source.block()? } else { Some(&*left_over) };
             let Some(block) = block else { break };
-            match self.parser.parse(block, least) {
+            match self.parser.parse(block, most) {
                 Ok(rest) => self.left_over = rest.to_vec(),
                 Err(cause) => return Err(self.source.error(self.parser.lines_read, cause)),
             }
@@ -99,14 +102,15 @@ impl Parser {
     }
 
     /// Parses whole lines, and returns those for which there is no room.
-    fn parse<'a>(&mut self, mut text: &'a [u8], least: usize) -> Result<&'a [u8], Cause> {
-        while self.rows() < least || self.dense.ones.len() < SPARE_WORDS {
+    fn parse<'a>(&mut self, mut text: &'a [u8], most: usize) -> Result<&'a [u8], Cause> {
+        while self.rows() < most {
             if let (Format::Obs, Some(width)) = (self.format, self.width) {
                 let before = self.rows();
-                text = &text[obs::push_plain(text, width, &mut self.dense)..];
+                text = &text[obs::push_plain(text, width, most, &mut self.dense)..];
                 self.lines_read += (self.rows() - before) as u64;
             }
-            let Some(end) = memchr::memchr2(b'\n', b'\r', text) else { break };
+            let end = memchr::memchr2(b'\n', b'\r', text);
+            let Some(end) = end.filter(|_| self.rows() < most) else { break };
             self.lines_read += 1;
             self.parse_line(&text[..end])?;
             text = text[end..].strip_prefix(b"\r\n").unwrap_or(&text[end + 1..]);
@@ -119,7 +123,7 @@ impl Parser {
             (Format::Obs, _) => {
                 if let Some(width) = obs::make_plain(line, &mut self.plain_line)? {
                     self.accept(width)?;
-                    obs::push_plain(&self.plain_line, width, &mut self.dense);
+                    obs::push_plain(&self.plain_line, width, usize::MAX, &mut self.dense);
                 }
             }
             (Format::Sparse, Some(sample)) => sparse::push(line, &mut self.sparse_cells, sample)?,

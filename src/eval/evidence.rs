@@ -1,0 +1,273 @@
+//! Why a row has its value, what it implies, and a check of both.
+
+use itertools::Itertools;
+
+use super::form::{Form, Prepared, Rules};
+use super::query::Query;
+use super::tally::candidates;
+use crate::logic::{Assignment, Domain, Formula, Lit, Observation, Row, Threshold, Truth, Var};
+use crate::sat::{Deadline, Incremental, SatError};
+
+/// Why a row has its value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Explanation {
+    /// These observed cells force the 0 or 1, and none of them can be left out.
+    Forced(Vec<Lit>),
+    /// A completion that gives 0, and one that gives 1.
+    Open([Assignment; 2]),
+}
+
+/// Why a value has no evidence.
+#[derive(Debug, thiserror::Error)]
+pub enum EvidenceError {
+    /// Time ran out, or a proof was rejected.
+    #[error(transparent)]
+    Sat(#[from] SatError),
+    /// The evidence contradicts the value.
+    #[error("the value {0} is wrong")]
+    Wrong(Truth),
+}
+
+/// Finds evidence about the values of one formula.
+///
+/// Which of several right explanations it gives depends on the rows that it has seen before.
+///
+/// ```
+/// use autodidact::eval::{Examiner, Explanation};
+/// use autodidact::logic::{Domain, Formula, Observation, Truth, Var};
+/// use autodidact::sat::Deadline;
+///
+/// let [a, b] = [0, 1].map(|index| Var::from_index(index).positive());
+/// let (formula, domain) = (Formula::cnf([[a, b], [a, !b]]), Domain::boolean(3));
+/// let row: Observation = "0*1".parse()?;
+/// let why = Examiner::new(&formula, &domain).explain(row.row(), Truth::Zero, Deadline::NEVER)?;
+/// assert_eq!(why, Explanation::Forced(vec![!a]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Examiner<'a> {
+    formula: &'a Formula,
+    domain: &'a Domain,
+    prepared: Prepared<'a>,
+    start: fn(usize) -> Incremental,
+    query: Option<Query<'a>>,
+}
+
+impl<'a> Examiner<'a> {
+    /// An examiner that takes its solver's word for "no completion".
+    pub fn new(formula: &'a Formula, domain: &'a Domain) -> Self {
+        let prepared = Prepared::new(formula, domain);
+        Self { formula, domain, prepared, start: Incremental::new, query: None }
+    }
+
+    /// An examiner that checks a proof of each "no completion".
+    pub fn certified(formula: &'a Formula, domain: &'a Domain) -> Self {
+        Self { start: Incremental::certified, ..Self::new(formula, domain) }
+    }
+
+    /// Confirms that `row` has `value`: by two completions for `*`, and otherwise by showing that
+    /// no completion gives the opposite.
+    ///
+    /// # Errors
+    /// If the value is wrong, a proof is rejected or `deadline` passes.
+    pub fn confirm(
+        &mut self,
+        row: Row<'_>,
+        value: Truth,
+        deadline: Deadline,
+    ) -> Result<(), EvidenceError> {
+        match value.known() {
+            None => self.completions(row, deadline).map(drop),
+            Some(known) if self.witness(row, !known, None, deadline)?.is_none() => Ok(()),
+            Some(_) => Err(EvidenceError::Wrong(value)),
+        }
+    }
+
+    /// Explains why `row` has `value`. A categorical column counts as one cell.
+    ///
+    /// # Errors
+    /// As for [`confirm`](Self::confirm).
+    pub fn explain(
+        &mut self,
+        row: Row<'_>,
+        value: Truth,
+        deadline: Deadline,
+    ) -> Result<Explanation, EvidenceError> {
+        let Some(known) = value.known() else {
+            return self.completions(row, deadline).map(Explanation::Open);
+        };
+        if let Form::Rules(rules) = &self.prepared.form
+            && rules.is_two_level()
+            && rules.default == known
+            && !self.prepared.is_categorical
+        {
+            let cells = blocking_cells(rules, row).ok_or(EvidenceError::Wrong(value))?;
+            return Ok(Explanation::Forced(cells));
+        }
+        self.confirm(row, value, deadline)?;
+        let mut kept = Observation::from(row);
+        self.keep_core(&mut kept);
+        let domain = self.domain;
+        let column = |cell: Var| domain.category_of(cell).unwrap_or(cell.index()..cell.number());
+        let columns = kept.row().shown().map(|lit| column(lit.var())).dedup().collect_vec();
+        let mut cells = Vec::new();
+        for column in columns {
+            let shown = column.map(Var::from_index);
+            let shown =
+                shown.filter_map(|var| Some(var.lit(kept.row().get(var).known()?))).collect_vec();
+            if shown.is_empty() {
+                continue;
+            }
+            shown.iter().for_each(|lit| kept.set(lit.var(), Truth::Star));
+            if self.witness(kept.row(), !known, None, deadline)?.is_none() {
+                self.keep_core(&mut kept);
+                continue;
+            }
+            shown.iter().for_each(|lit| kept.set(lit.var(), lit.is_positive().into()));
+            let has_one = shown.iter().any(|lit| lit.is_positive());
+            cells.extend(shown.iter().filter(|lit| lit.is_positive() == has_one));
+        }
+        Ok(Explanation::Forced(cells))
+    }
+
+    /// The literals of masked attributes that hold in every completion that gives 1; `None` if
+    /// no completion does.
+    ///
+    /// # Errors
+    /// If a proof is rejected or `deadline` passes.
+    pub fn implied(
+        &mut self,
+        row: Row<'_>,
+        deadline: Deadline,
+    ) -> Result<Option<Vec<Lit>>, EvidenceError> {
+        let Some(model) = self.witness(row, true, None, deadline)? else { return Ok(None) };
+        let matters = |cell: &Var| self.prepared.matters(*cell, self.domain);
+        let mut open =
+            row.masked.iter().filter(matters).map(|cell| cell.lit(model[cell])).collect_vec();
+        let (mut implied, mut known) = (Vec::new(), Observation::from(row));
+        while let Some(lit) = open.pop() {
+            // Each further model should rule out as many candidates as it can.
+            if let Some(query) = &mut self.query {
+                open.iter().for_each(|&lit| query.prefer(!lit));
+            }
+            match self.witness(known.row(), true, Some(!lit), deadline)? {
+                Some(model) => open.retain(|&lit| model.satisfies(lit)),
+                None => {
+                    known.set(lit.var(), lit.is_positive().into());
+                    implied.push(lit);
+                }
+            }
+        }
+        implied.reverse();
+        Ok(Some(implied))
+    }
+
+    fn completions(
+        &mut self,
+        row: Row<'_>,
+        deadline: Deadline,
+    ) -> Result<[Assignment; 2], EvidenceError> {
+        let zero = self.witness(row, false, None, deadline)?;
+        let one = self.witness(row, true, None, deadline)?;
+        zero.zip(one).map(Into::into).ok_or(EvidenceError::Wrong(Truth::Star))
+    }
+
+    /// A completion that gives `value` and in which `also` holds, checked by plain evaluation.
+    fn witness(
+        &mut self,
+        row: Row<'_>,
+        value: bool,
+        also: Option<Lit>,
+        deadline: Deadline,
+    ) -> Result<Option<Assignment>, EvidenceError> {
+        deadline.check()?;
+        let gives_value = |example: &Assignment| self.formula.holds(|cell| example[cell]) == value;
+        if let Formula::Threshold(function) = self.formula {
+            return Ok(extreme(function, row, self.domain, value, also).filter(gives_value));
+        }
+        let query =
+            self.query.get_or_insert_with(|| Query::new(self.formula, self.domain, self.start));
+        if !query.reaches(row, value, also, deadline)? {
+            return Ok(None);
+        }
+        let example = complete(row, self.domain, |cell| query.is_one(cell).into());
+        if !gives_value(&example) {
+            return Err(
+                SatError::Solver("the solver's completion has the wrong value".into()).into()
+            );
+        }
+        Ok(Some(example))
+    }
+
+    /// After a "no completion", masks the free cells that had no part in it.
+    fn keep_core(&mut self, kept: &mut Observation) {
+        let is_spare = |lit: &Lit| {
+            !self.prepared.matters(lit.var(), self.domain)
+                || self.domain.category_of(lit.var()).is_none()
+                    && self.query.as_mut().is_some_and(|query| !query.needed(*lit))
+        };
+        let spare = kept.row().shown().filter(is_spare).collect_vec();
+        spare.iter().for_each(|lit| kept.set(lit.var(), Truth::Star));
+    }
+}
+
+/// The completion that sets each free masked cell with a positive `merit`, and the masked value of
+/// each category with the most.
+fn complete(row: Row<'_>, domain: &Domain, mut merit: impl FnMut(Var) -> i128) -> Assignment {
+    let mut example = Assignment::from_lits(row.width, row.ones.iter().map(Var::positive));
+    for cell in row.masked.iter().filter(|&cell| domain.category_of(cell).is_none()) {
+        example.0[cell.index()] = merit(cell) > 0;
+    }
+    for category in domain.categories() {
+        if let Some(best) = candidates(row, category.clone()).max_by_key(|&cell| merit(cell)) {
+            example.0[best.index()] = true;
+        }
+    }
+    example
+}
+
+/// Of the completions in which `also` holds, the one with the greatest sum if `value`, else the
+/// least. If it does not give `value` none does, where a proof about adders could take ages.
+fn extreme(
+    function: &Threshold,
+    row: Row<'_>,
+    domain: &Domain,
+    value: bool,
+    also: Option<Lit>,
+) -> Option<Assignment> {
+    let merit = |cell: Var| match also {
+        Some(lit) if lit.var() == cell => [i128::MIN, i128::MAX][usize::from(lit.is_positive())],
+        _ => {
+            let weight = i128::from(function.weights.get(cell.index()).copied().unwrap_or(0));
+            if value { weight } else { -weight }
+        }
+    };
+    Some(complete(row, domain, merit))
+        .filter(|example| also.is_none_or(|lit| example.satisfies(lit)))
+}
+
+/// A minimal set of observed cells that makes every test fail, if the row does.
+fn blocking_cells(rules: &Rules, row: Row<'_>) -> Option<Vec<Lit>> {
+    let blocks = |(rule, test): (usize, &[Lit])| {
+        test.iter()
+            .filter(|&&lit| row.value(lit) == Truth::Zero)
+            .map(|&lit| (!lit, rule))
+            .collect_vec()
+    };
+    let mut pairs = rules.tests.iter().enumerate().flat_map(blocks).collect_vec();
+    let mut blockers = vec![0_usize; rules.tests.len()];
+    pairs.iter().for_each(|&(_, rule)| blockers[rule] += 1);
+    if blockers.contains(&0) {
+        return None;
+    }
+    pairs.sort_unstable();
+    let mut cells = Vec::new();
+    for blocked in pairs.chunk_by(|a, b| a.0 == b.0).sorted_by_key(|blocked| blocked.len()) {
+        if blocked.iter().any(|&(_, rule)| blockers[rule] == 1) {
+            cells.push(blocked[0].0);
+        } else {
+            blocked.iter().for_each(|&(_, rule)| blockers[rule] -= 1);
+        }
+    }
+    cells.sort_unstable();
+    Some(cells)
+}
