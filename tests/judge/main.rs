@@ -3,4 +3,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod concepts;
+mod faults;
 mod formulas;
+mod learners;
+mod programs;
+mod reductions;
