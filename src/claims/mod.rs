@@ -6,6 +6,8 @@
 mod finding;
 mod hayashi;
 mod michael;
+pub mod randomised;
+pub mod simulate;
 
 use std::fmt;
 use std::time::Instant;
@@ -15,8 +17,13 @@ use serde::{Deserialize, Serialize};
 
 pub use finding::{Counterexample, Finding, Verdict};
 
+use crate::generate::concepts::TooLarge;
 use crate::learn::LearnError;
+use crate::learn::bounds::BoundError;
+use crate::learn::reduction::ReductionError;
+use crate::reduce::ReduceError;
 use crate::sat::{Deadline, SatError};
+use crate::sensor::SensorError;
 use crate::shard::Shard;
 
 /// The version of the [`Record`] format.
@@ -90,6 +97,19 @@ impl From<LearnError> for ClaimError {
         if let LearnError::Sat(error) = error { error.into() } else { Self::failed(error) }
     }
 }
+
+/// The checks use these parts only within their limits, so an error is a fault in the part.
+macro_rules! failures {
+    ($($error:ty),*) => {$(
+        impl From<$error> for ClaimError {
+            fn from(error: $error) -> Self {
+                Self::failed(error)
+            }
+        }
+    )*};
+}
+
+failures!(BoundError, ReduceError, ReductionError, SensorError, TooLarge);
 
 /// Every claim, in the order of the papers.
 pub fn all() -> impl Iterator<Item = &'static Claim> + Clone {

@@ -8,6 +8,8 @@
 //! assert!(plot::svg(&[chart]).contains("a &lt; b"));
 //! ```
 
+mod curves;
+
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -15,6 +17,8 @@ use plotters::coord::Shift;
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
+
+pub use curves::curves;
 
 const PANEL_WIDTH: u32 = 560;
 /// The height of a panel without its legend.
