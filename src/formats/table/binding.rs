@@ -92,10 +92,11 @@ impl Subject<'_> {
                 let named = coding.columns.iter().any(|column| is_there(&column.name));
                 let target = coding.target.as_ref().is_some_and(|target| is_there(&target.name));
                 let holds_value = |column: &Column| {
-                    let value = Value::of(&cells[column.number - 1]);
+                    let Some(at) = place(coding, cells.len(), column.number) else { return false };
+                    let value = Value::of(&cells[at]);
                     !value.is_text() || column.kind.decoder().index(&value).is_some()
                 };
-                let is_data = cells.len() == coding.width && coding.columns.iter().all(holds_value);
+                let is_data = coding.columns.iter().all(holds_value);
                 if is_data && !target { Some(false) } else { (named || target).then_some(true) }
             }
             Self::Declared { formula, names, .. } | Self::Written { formula, names } => {
@@ -178,6 +179,15 @@ fn absent(name: &str, header: &Header) -> Cause {
     })
 }
 
+/// The index of column `number` of `coding` in a table of `width` columns, which may lack the target.
+fn place(coding: &Coding, width: usize, number: usize) -> Option<usize> {
+    if width == coding.width {
+        return Some(number - 1);
+    }
+    let target = coding.target.as_ref()?.number;
+    (width + 1 == coding.width && number != target).then(|| number - 1 - usize::from(number > target))
+}
+
 fn saved(
     Model { formula, coding }: &Model,
     header: &Header,
@@ -186,23 +196,16 @@ fn saved(
     let index = Index::new(&header.names);
     let found = header.names.len();
     let known = coding.target.as_ref();
-    // A table may come without its target, and then the columns after it have moved up.
-    let gap = known.map(|target| target.number).filter(|_| found + 1 == coding.width);
     let by_place = !coding.header || header.line.is_none();
-    if by_place && found != coding.width && gap.is_none() {
+    if by_place && found != coding.width && found + 1 != coding.width {
         let width = coding.width;
-        let cause = format!(
-            "the table has {found} columns and the hypothesis was learned from {width}; without names on both sides they are matched by place"
-        );
+        let cause = format!("the table has {found} columns and the hypothesis was learned from {width}; without names on both sides they are matched by place");
         return Err(Cause::Content(cause));
     }
-    // Made-up names are places, so they move in the same way.
-    let place = |name: &str, number: usize| match gap {
-        _ if !by_place && name != format!("c{number}") => index.get(name),
-        Some(gap) if gap == number => None,
-        Some(gap) if gap < number => Some(number - 2),
-        _ if by_place => Some(number - 1),
-        _ => index.get(name),
+    let place = |name: &str, number: usize| {
+        // A name that was made up stands for a place, unless the table has such a name of its own.
+        let is_made_up = name == format!("c{number}") && !header.typed.iter().any(|typed| typed == name);
+        if by_place || is_made_up { place(coding, found, number) } else { index.get(name) }
     };
     let used: FxHashSet<usize> = formula.literals().iter().map(|lit| lit.var().index()).collect();
     let tested =

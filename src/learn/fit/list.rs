@@ -2,7 +2,7 @@
 //!
 //! A rule whose test is masked may fire, and the row also goes on. With one literal a test that
 //! is exact, since no rule tests what the earlier ones have fixed. Longer tests can exclude each
-//! other, and then only the first masked test of a row is sure to be able to fire.
+//! other, so there the counts only bound what one more rule does, and each path is followed exactly.
 
 use super::matrix::{Matrix, Tally};
 use super::rows::Rows;
@@ -14,16 +14,15 @@ use crate::logic::{DecisionList, Formula, Lit};
 const NOTHING: usize = 0;
 const RIGHT: usize = 1;
 const WRONG: usize = 2;
-/// Rows that are settled as a conflict, or that may get either value: the wrong one first, or second.
+/// Rows that are settled.
 const CONFLICTS: usize = 3;
-const WRONG_THEN_RIGHT: usize = 4;
-const RIGHT_THEN_WRONG: usize = 5;
+const ABSTENTIONS: usize = 4;
 
 pub struct List<'a> {
     rows: &'a Rows,
     matrix: Matrix,
     exact: bool,
-    sets: [Vec<u64>; 6],
+    sets: [Vec<u64>; 5],
     tallies: [[Tally; 2]; 3],
 }
 
@@ -40,23 +39,30 @@ impl<'a> List<'a> {
 
     /// Sorts the rows into `sets`.
     fn run(&mut self, path: &[Step]) {
-        for (word, &live) in self.rows.live.iter().enumerate() {
-            let mut sets = [live, 0, 0, 0, 0, 0];
-            for &step in path {
-                let (sure, unsure) = self.matrix.get(step as usize / 2, word);
-                let (same, other, mixed) = if (step % 2 == 1) == self.rows.label(word) {
-                    (RIGHT, WRONG, WRONG_THEN_RIGHT)
-                } else {
-                    sets[CONFLICTS] |= (sets[NOTHING] | sets[WRONG]) & sure;
-                    (WRONG, RIGHT, RIGHT_THEN_WRONG)
-                };
-                sets[mixed] |= sets[other] & (sure | unsure);
-                sets[other] &= !(sure | unsure);
-                sets[same] = (sets[same] | sets[NOTHING] & unsure) & !sure;
-                sets[NOTHING] &= !(sure | unsure);
+        let mut sets = std::mem::take(&mut self.sets);
+        let mut store = |word: usize, [zero, one, passed]: [u64; 3]| {
+            let (right, wrong) = if self.rows.label(word) { (one, zero) } else { (zero, one) };
+            sets[NOTHING][word] = passed & !right & !wrong;
+            sets[RIGHT][word] = passed & right & !wrong;
+            sets[WRONG][word] = passed & !right & wrong;
+            sets[CONFLICTS][word] = !passed & !right & wrong;
+            sets[ABSTENTIONS][word] = right & wrong;
+        };
+        if self.exact {
+            for (word, &live) in self.rows.live.iter().enumerate() {
+                let mut reached = [0, 0, live];
+                for &step in path {
+                    let (sure, unsure) = self.matrix.get(step as usize / 2, word);
+                    reached[step as usize % 2] |= reached[2] & (sure | unsure);
+                    reached[2] &= !sure;
+                }
+                store(word, reached);
             }
-            self.sets.iter_mut().zip(sets).for_each(|(set, rows)| set[word] = rows);
+        } else {
+            let rules: Vec<_> = path.iter().map(|&step| self.rule(step)).collect();
+            self.rows.reach(&rules).enumerate().for_each(|(word, reached)| store(word, reached));
         }
+        self.sets = sets;
     }
 }
 
@@ -73,15 +79,15 @@ impl Space for List<'_> {
         let failed: Vec<Lit> =
             tests().filter(|test| test.len() == 1).map(|test| !test[0]).collect();
         let size = tests().map(<[Lit]>::len).sum();
-        let paid = rows.unavoidable + costs.total(0, 0, size) + total(CONFLICTS) * CONFLICT;
+        let paid = rows.unavoidable + costs.total(0, 0, size) + total(CONFLICTS) * CONFLICT + total(ABSTENTIONS) * costs.abstention;
         let (abstention, spoilt) = (costs.abstention, costs.spoilt());
         // The least that a row costs which seems to get both values: the wrong one first, or second.
         let floors = if self.exact { [abstention; 2] } else { [spoilt, 0] };
-        let mixed = [total(WRONG_THEN_RIGHT), total(RIGHT_THEN_WRONG)];
+        
         // The most that a rule saves on a row where it is not the only one to speak, or is wrong.
         let (shared_gain, wrong_gain) =
             (abstention.max(CONFLICT.abs_diff(abstention)), abstention.saturating_sub(CONFLICT));
-        let unseen_gain = if self.exact { 0 } else { (mixed[0] + mixed[1]) * shared_gain };
+        
         for (number, test) in self.matrix.tests.iter().enumerate() {
             let price = costs.total(0, 0, test.len());
             let sure = |set: usize, label: usize| self.tallies[set][label].sure[number];
@@ -96,10 +102,10 @@ impl Space for List<'_> {
                     + (touched[good] - sure(NOTHING, good)) * shared_gain
                     + touched[bad] * wrong_gain;
                 // A list is no worse without a rule that cannot save its price.
-                if settled >= limit || gain + unseen_gain <= price {
+                if settled >= limit || gain <= price {
                     continue;
                 }
-                let mixed = [mixed[0] + fires(WRONG, good), mixed[1] + fires(RIGHT, bad)];
+                let mixed = [fires(WRONG, good), fires(RIGHT, bad)];
                 // What is left of each set, among the rows that the rule gets right and wrong.
                 let nothing =
                     [good, bad].map(|label| counts[NOTHING][label] - fires(NOTHING, label));

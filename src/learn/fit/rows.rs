@@ -93,36 +93,38 @@ impl Rows {
             return Some(*same == lit);
         }
         let category = self.domain.category_of(lit.var())?;
-        let mut siblings = known.iter().filter(|other| category.contains(&other.var().index()));
+        let siblings = known.iter().filter(|other| category.contains(&other.var().index()));
         if siblings.clone().any(|other| other.is_positive()) {
             return Some(!lit.is_positive());
         }
-        (siblings.by_ref().count() + 1 == category.len()).then_some(lit.is_positive())
+        (siblings.count() + 1 == category.len()).then_some(lit.is_positive())
     }
 
-    /// The exact cost of `list`. A row with masked cells follows every branch that they allow.
+    /// The exact cost of `list`.
     pub fn cost(&self, list: &DecisionList) -> Cost {
         let rules: Vec<(&[Lit], bool)> = list.rules().chain([(&[][..], list.default)]).collect();
-        let (mut conflicts, mut abstentions, mut known) = (0, 0, Vec::new());
-        for (word, &live) in self.live.iter().enumerate() {
-            let mut reached = [0; 2];
-            self.follow(&rules, word, live, &mut known, &mut reached);
-            conflicts += (live & !reached[usize::from(self.label(word))]).count_ones() as usize;
+        let (mut conflicts, mut abstentions) = (0, 0);
+        for (word, reached) in self.reach(&rules).enumerate() {
+            conflicts += (self.live[word] & !reached[usize::from(self.label(word))]).count_ones() as usize;
             abstentions += (reached[0] & reached[1]).count_ones() as usize;
         }
         let size = rules.iter().map(|(test, _)| test.len()).sum();
         self.unavoidable + self.costs.total(conflicts, abstentions, size)
     }
 
-    /// Adds to `reached` the decisions that `rows` of `word` can get, given the literals `known`.
-    fn follow(
-        &self,
-        mut rules: &[(&[Lit], bool)],
-        word: usize,
-        mut rows: u64,
-        known: &mut Vec<Lit>,
-        reached: &mut [u64; 2],
-    ) {
+    /// For each word, the rows with a completion that `rules` call 0, that they call 1, and that
+    /// passes them all. The third set may lack rows that are in both of the others.
+    pub fn reach(&self, rules: &[(&[Lit], bool)]) -> impl Iterator<Item = [u64; 3]> {
+        let mut known = Vec::new();
+        self.live.iter().enumerate().map(move |(word, &live)| {
+            let mut reached = [0; 3];
+            self.follow(rules, word, live, &mut known, &mut reached);
+            reached
+        })
+    }
+
+    /// Adds `rows` of `word` to `reached`, given the literals `known`. A masked cell takes both branches.
+    fn follow(&self, mut rules: &[(&[Lit], bool)], word: usize, mut rows: u64, known: &mut Vec<Lit>, reached: &mut [u64; 3]) {
         let depth = known.len();
         while let Some((&(test, decision), rest)) = rules.split_first().filter(|_| rows != 0) {
             let value = |lit| self.implied(known, lit);
@@ -134,11 +136,11 @@ impl Rows {
                 *known.last_mut().expect("it was just pushed") = !lit;
                 rows &= !self.columns.shown(lit)[word] & !(reached[0] & reached[1]);
             } else {
-                reached[usize::from(decision)] |= rows;
-                break;
+                reached[usize::from(decision)] |= std::mem::take(&mut rows);
             }
         }
-        known.truncate(depth);
+        reached[2] |= rows;
+known.truncate(depth);
     }
 }
 
