@@ -123,6 +123,7 @@ impl Validation {
 
 pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let (class, costs) = (args.class.class()?, Costs::new(args.abstain_cost, args.size_cost)?);
+    args.out.iter().try_for_each(|path| output::spare_inputs(path, [&args.input]))?;
     let data = args.data.load(&args.input)?;
     let limit = common.timeout.unwrap_or(DEFAULT_LIMIT);
     // The folds go first, so that a bad --folds is refused at once.

@@ -103,6 +103,7 @@ fn declared_variables_are_masked_when_absent_and_unknown_names_are_refused() {
     assert_eq!(rows("WIFI\n1\n"), "*1*|* ");
     assert_eq!(rows("1,0,?,1\n"), "10*|1 ");
     assert!(rows("USB,WLAN\n1,1\n").starts_with("t.csv:1: unknown name \"WLAN\""));
+    assert!(rows("USB\n1\n-1\n0\n").starts_with("1**|* 0**|* t.csv:4:"));
     assert!(rows("USB,USB\n1,1\n").contains("two columns"));
     assert!(rows("USB,WIFI\n1,2\n").starts_with("t.csv:2:"));
 }
@@ -119,6 +120,11 @@ fn a_written_formula_tests_columns_and_values() {
         "(colour=red & tall) | colour=blue"
     );
     assert!(rows(subject, "colour,short\nred,1\n").contains("needs the column \"tall\""));
+    let (formula, names) = text::parse_with_new_names("tall=yes").unwrap();
+    assert_eq!(
+        rows(Subject::Written { formula: &formula, names: &names }, table),
+        "10|* 01|* **|* "
+    );
     let (formula, names) = text::parse_with_new_names("x2").unwrap();
     assert_eq!(
         rows(Subject::Written { formula: &formula, names: &names }, "class,a,b\n0,0,1\n"),

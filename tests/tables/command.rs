@@ -75,6 +75,7 @@ fn other_rows_are_fitted_too() {
 #[test]
 fn bad_usage_is_refused() {
     let folder = folder();
+    folder.run("fit days.csv --class parity --out days.csv").refuses("would replace an input");
     folder.run("fit days.csv --class threshold").refuses("not threshold");
     folder.run("fit days.csv --class parity --size-cost -1").refuses("a cost is a number");
     folder.run("fit days.csv --class parity --abstain-cost NaN").refuses("a cost is a number");

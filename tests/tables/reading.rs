@@ -228,6 +228,7 @@ fn faults_name_their_line() {
     refused("1,0\n1,0,1\n0,1,1\n", "t.csv:2:");
     refused(&CLEAN.replace("green", "\"green"), "t.csv:3: a quote opens here");
     refused(&format!("{CLEAN}Total,,2\n"), "t.csv:7: the row \"Total\" holds totals");
+    assert_eq!(read("a,b,label\nmaybe,maybe,1\n1,0,1\n0,1,0\n").sample.width(), 6);
     refused("a,b,label\nkg,cm,\n1,0,1\n0,1,0\n", "t.csv:2:");
     refused("a,b,label\n1,0,1\n0,1,0\na,b,label\n1,1,1\n", "t.csv:4:");
     refused("\n \n", "the table is empty");

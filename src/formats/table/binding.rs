@@ -185,7 +185,8 @@ fn place(coding: &Coding, width: usize, number: usize) -> Option<usize> {
         return Some(number - 1);
     }
     let target = coding.target.as_ref()?.number;
-    (width + 1 == coding.width && number != target).then(|| number - 1 - usize::from(number > target))
+    (width + 1 == coding.width && number != target)
+        .then(|| number - 1 - usize::from(number > target))
 }
 
 fn saved(
@@ -199,12 +200,15 @@ fn saved(
     let by_place = !coding.header || header.line.is_none();
     if by_place && found != coding.width && found + 1 != coding.width {
         let width = coding.width;
-        let cause = format!("the table has {found} columns and the hypothesis was learned from {width}; without names on both sides they are matched by place");
+        let cause = format!(
+            "the table has {found} columns and the hypothesis was learned from {width}; without names on both sides they are matched by place"
+        );
         return Err(Cause::Content(cause));
     }
     let place = |name: &str, number: usize| {
         // A name that was made up stands for a place, unless the table has such a name of its own.
-        let is_made_up = name == format!("c{number}") && !header.typed.iter().any(|typed| typed == name);
+        let is_made_up =
+            name == format!("c{number}") && !header.typed.iter().any(|typed| typed == name);
         if by_place || is_made_up { place(coding, found, number) } else { index.get(name) }
     };
     let used: FxHashSet<usize> = formula.literals().iter().map(|lit| lit.var().index()).collect();

@@ -106,11 +106,6 @@ impl Kind {
 }
 
 impl Target {
-    /// The target as a Boolean column.
-    pub(super) fn kind(&self) -> Kind {
-        Kind::Boolean { zero: Some(self.negative.clone()), one: Some(self.positive.clone()) }
-    }
-
     /// The label that a value other than a missing one stands for.
     pub(super) fn label(&self, value: &Value) -> Option<bool> {
         let [negative, positive] = [&self.negative, &self.positive].map(|text| Value::of(text));
@@ -136,6 +131,17 @@ impl Decoder {
             return value.truth().map(usize::from);
         }
         self.values.iter().position(|known| known == value)
+    }
+
+    /// The place of another spelling of the same truth value. Two initials may be codes, and never match.
+    pub fn synonym(&self, value: &Value) -> Option<usize> {
+        let is_initial = |value: &Value| matches!(value, Value::Word(word) if word.len() == 1);
+        let are_alike = |known: &Value| {
+            known.truth() == value.truth()
+                && !(is_initial(known) && is_initial(value))
+                && known.number().zip(value.number()).is_none()
+        };
+        self.values.iter().position(are_alike).filter(|_| value.truth().is_some())
     }
 }
 

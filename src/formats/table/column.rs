@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::cell::{self, Value};
 use super::layout::listed;
+use super::load::Fault;
 use super::spellings::{MAX_VALUES, Spellings};
 use super::{Kind, Reason, Target};
 use crate::formats::Cause;
@@ -56,7 +57,15 @@ impl Values {
         }
         let numbers: Vec<f64> = self.values().filter_map(Value::number).collect();
         let whole = numbers.iter().all(|number| number.fract() == 0.0);
-        let numeric = numbers.len() * 2 > count;
+        // Digits in groups, as in 1,234.5, are a number in any locale, though not the same one.
+        let is_grouped = |entry: &&Entry| {
+            entry.value.is_text()
+                && entry
+                    .text
+                    .chars()
+                    .all(|c| c.is_ascii_digit() || c.is_whitespace() || ",.'".contains(c))
+        };
+        let numeric = (numbers.len() + self.entries.iter().filter(is_grouped).count()) * 2 > count;
         let counts_up = whole
             && numbers.len() == count
             && numbers[count - 1] - numbers[0] == (count - 1) as f64;
@@ -110,7 +119,7 @@ impl Values {
         name: &str,
         number: usize,
         positive: Option<&str>,
-    ) -> Result<Target, (Option<u64>, Cause)> {
+    ) -> Result<Target, Fault> {
         let target = |positive, negative, others| Target {
             name: name.to_owned(),
             number,

@@ -236,10 +236,12 @@ fn is_header(rows: &[&Record], markers: &[Value]) -> bool {
 /// By how many columns the first row is unlike the rest, rather than like it; `None` for a tie.
 fn header_votes(rows: &[&Record], markers: &[Value]) -> Option<isize> {
     let value = |raw| Value::unless_marker(&cell::text(raw), markers);
+    // Files that were joined end to end repeat their header.
+    let others = rows[1..].iter().filter(|row| row.text() != rows[0].text()).collect_vec();
     let mut votes = 0;
     for (column, top) in rows[0].cells().map(|raw| value(raw.bytes())).enumerate() {
         let below =
-            rows[1..].iter().filter(|row| row.len() > column).map(|row| row.cell(column).bytes());
+            others.iter().filter(|row| row.len() > column).map(|row| row.cell(column).bytes());
         let spellings: FxHashSet<&[u8]> = below.collect();
         let values: Vec<Value> = spellings
             .iter()

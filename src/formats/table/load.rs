@@ -105,12 +105,20 @@ impl Cells {
         while records.next(&mut record, true)? {
             records.passed.clear();
             if !record.is_empty() {
-                let start = codes.len();
-                codes.resize(start + spellings.len(), 0);
-                for ((raw, column), code) in
-                    record.cells().zip(&mut spellings).zip(&mut codes[start..])
-                {
-                    *code = column.code(raw, record.line);
+                let line = record.line;
+                match record.narrow_cells() {
+                    Some(cells) => codes.extend(
+                        cells
+                            .iter()
+                            .zip(&mut spellings)
+                            .map(|(cell, column)| column.code_of_byte(cell[0], line)),
+                    ),
+                    None => codes.extend(
+                        record
+                            .cells()
+                            .zip(&mut spellings)
+                            .map(|(raw, column)| column.code(raw, line)),
+                    ),
                 }
                 std::mem::swap(&mut record, &mut last);
             }
@@ -120,6 +128,19 @@ impl Cells {
 
     fn rows(&self) -> usize {
         self.codes.len() / self.spellings.len()
+    }
+
+    /// The text of `column` in each row.
+    fn column(&self, column: usize) -> impl Iterator<Item = Option<&str>> {
+        let text = move |row: &[u8]| self.spellings[column].texts.get(usize::from(row[column]));
+        self.codes
+            .chunks_exact(self.spellings.len())
+            .map(move |row| text(row).map(|(text, _)| text.as_str()))
+    }
+
+    /// The row in which `column` has `text`, if there is just one.
+    fn only_row(&self, column: usize, text: &str) -> Option<usize> {
+        self.column(column).positions(|cell| cell == Some(text)).exactly_one().ok()
     }
 
     fn encode(&self, coding: &Coding) -> Sample {
@@ -178,18 +199,21 @@ pub(super) fn markers(texts: &[String]) -> Vec<Value> {
     texts.iter().map(|text| Value::of(text)).collect()
 }
 
+/// A cause, and its line if it has one.
+pub(super) type Fault = (Option<u64>, Cause);
+
 /// Decides what each column is.
 fn code(
     header: &Header,
     cells: &Cells,
     options: &Options,
-) -> Result<(Coding, Vec<LeftOut>), (Option<u64>, Cause)> {
+) -> Result<(Coding, Vec<LeftOut>), Fault> {
     let located = |cause| (header.line, cause);
     let ignored = header.find_all("--ignore", &options.ignore).map_err(located)?;
     let kept = header.find_all("--categorical", &options.categorical).map_err(located)?;
     let markers = markers(&options.missing);
     let values = cells.spellings.iter().map(|column| Values::new(column, &markers)).collect_vec();
-    refuse_remarks(&values, cells)?;
+
     // A separator at the end of each row leaves a column with no name and no text.
     let is_padding = |at: usize| {
         header.typed[at].is_empty()
@@ -216,6 +240,8 @@ fn code(
                 ))
             })?,
     };
+    refuse_totals(&values, cells)?;
+    refuse_remarks(&values, cells, target, &kept)?;
     let (mut columns, mut left_out) = (Vec::new(), Vec::new());
     for at in (0..width).filter(|&at| at != target) {
         let name = header.names[at].clone();
@@ -231,44 +257,48 @@ fn code(
     Ok((Coding { header, width, columns, target, missing }, left_out))
 }
 
-/// Refuses a row of units, of totals or of names again, which would change what its columns are.
-fn refuse_remarks(values: &[Values], cells: &Cells) -> Result<(), (Option<u64>, Cause)> {
-    let refuse = |line, cause: String| Err((Some(line), Cause::Content(cause)));
-    let last = cells.last.texts().into_iter().find_position(|text| !text.is_empty());
-    if let Some((at, text)) = last
+/// Refuses a last row of totals, which would change what its columns are.
+fn refuse_totals(values: &[Values], cells: &Cells) -> Result<(), Fault> {
+    let line = cells.last.line;
+    if let Some((at, text)) = cells.last.texts().into_iter().find_position(|text| !text.is_empty())
         && ["total", "totals", "grand total", "sum"]
             .contains(&cell::folded(&text).trim_end_matches(':'))
-        && !values[at]
-            .entries
-            .iter()
-            .any(|entry| entry.text == text && entry.line < cells.last.line)
+        && !values[at].entries.iter().any(|entry| entry.text == text && entry.line < line)
     {
-        return refuse(
-            cells.last.line,
-            format!("the row {text:?} holds totals, not data; remove it"),
-        );
+        return Err((
+            Some(line),
+            Cause::Content(format!("the row {text:?} holds totals, not data; remove it")),
+        ));
     }
-    let plain = values
-        .iter()
-        .filter(|column| {
-            column.entries.len() > 1 && !column.entries.iter().any(|entry| entry.value.is_text())
-        })
-        .count();
-    let strays = values.iter().filter_map(Values::stray).into_group_map_by(|entry| entry.line);
-    match strays
-        .into_iter()
-        .filter(|(_, found)| found.len() > plain.max(1))
-        .min_by_key(|&(line, _)| line)
+    Ok(())
+}
+
+/// Refuses a row of units or of names: one with no usual label, and with the only text in several
+/// columns of numbers or truth values.
+fn refuse_remarks(
+    values: &[Values],
+    cells: &Cells,
+    target: usize,
+    kept: &[usize],
+) -> Result<(), Fault> {
+    let strays = values.iter().enumerate().filter(|(at, _)| !kept.contains(at));
+    let strays = strays.filter_map(|(at, column)| Some((at, column.stray()?)));
+    let by_line = strays.into_group_map_by(|(_, entry)| entry.line).into_iter();
+    for (line, found) in
+        by_line.filter(|(_, found)| found.len() > 1).sorted_by_key(|&(line, _)| line)
     {
-        Some((line, found)) if found.iter().map(|entry| &entry.value).dedup().count() > 1 => {
-            let texts = layout::listed(&found.iter().map(|entry| &entry.text).collect_vec());
-            refuse(
-                line,
-                format!(
-                    "the row has {texts} where the others have numbers or truth values; remove it if it holds units or names, or name its markers with --missing"
-                ),
-            )
+        let rows = found.iter().map(|(at, entry)| cells.only_row(*at, &entry.text));
+        let Some(rows) = rows.collect::<Option<Vec<usize>>>() else { continue };
+        let label = cells.column(target).nth(rows[0]).flatten().unwrap_or_default();
+        let is_odd = values[target].entries.len() > 2 && cells.only_row(target, label).is_some();
+        if is_odd || Value::of(label) == Value::Missing {
+            let texts = layout::listed(&found.iter().map(|(_, entry)| &entry.text).collect_vec());
+            let cause = format!(
+                "the row has {texts} where the others have numbers or truth values; remove it if it holds \
+                 units or names, or else use --missing or --categorical"
+            );
+            return Err((Some(line), Cause::Content(cause)));
         }
-        _ => Ok(()),
     }
+    Ok(())
 }

@@ -10,6 +10,7 @@ mod coding;
 mod column;
 mod layout;
 mod load;
+mod meaning;
 mod model;
 mod record;
 mod spellings;

@@ -31,6 +31,8 @@ pub struct Record {
     /// The offset after each of the first `len` cells. One byte lies between two cells.
     ends: Vec<u32>,
     len: usize,
+    /// Whether every cell is one byte.
+    narrow: bool,
 }
 
 impl Record {
@@ -42,9 +44,20 @@ impl Record {
         if self.ends.len() <= text.len() {
             self.ends.resize(text.len() + 1, 0);
         }
+        let was_narrow = std::mem::take(&mut self.narrow);
         let second_quote = if dialect.arff { b'\'' } else { b'"' };
         if dialect.separator == b' ' || memchr::memchr2(b'"', second_quote, text).is_some() {
             return self.split_quoted(text, dialect);
+        }
+        // A large table of 0s and 1s has its cells in the same places in every row.
+        let (pairs, last) = text.as_chunks::<2>();
+        let is_cell =
+            |&[cell, after]: &[u8; 2]| (cell != dialect.separator) & (after == dialect.separator);
+        self.narrow = last.len() == 1
+            && last[0] != dialect.separator
+            && pairs.iter().fold(true, |all, pair| all & is_cell(pair));
+        if self.narrow && was_narrow && self.len == pairs.len() + 1 {
+            return true;
         }
         // Cells are too short for a search or a branch a byte to pay.
         let mut count = 0;
@@ -114,6 +127,12 @@ impl Record {
             let start = std::mem::replace(&mut start, end as usize + 1);
             RawCell { onward: &self.padded[start..], len: end as usize - start }
         })
+    }
+
+    /// Each cell with the byte after it, if every cell is one byte.
+    #[inline]
+    pub fn narrow_cells(&self) -> Option<&[[u8; 2]]> {
+        self.narrow.then(|| &self.padded.as_chunks().0[..self.len])
     }
 
     pub fn texts(&self) -> Vec<String> {

@@ -17,6 +17,8 @@ const CACHE_BITS: u32 = 5;
 pub struct Spellings {
     /// Short cells that were seen lately: the packed bytes, above their code.
     cache: [u64; 1 << CACHE_BITS],
+    /// The codes of the cells of one byte, where they are known.
+    by_byte: [u8; 256],
     codes: FxHashMap<Box<[u8]>, u8>,
     /// By code: the text, and the line on which it first stands.
     pub texts: Vec<(String, u64)>,
@@ -26,7 +28,7 @@ pub struct Spellings {
 impl Spellings {
     pub fn new() -> Self {
         let (codes, texts) = Default::default();
-        Self { cache: [u64::MAX; _], codes, texts, overflowed: false }
+        Self { cache: [u64::MAX; _], by_byte: [OVERFLOW; _], codes, texts, overflowed: false }
     }
 
     #[inline]
@@ -37,6 +39,14 @@ impl Spellings {
             self.cache[slot] = key << 8 | u64::from(self.look_up(raw.bytes(), line));
         }
         self.cache[slot] as u8
+    }
+
+    #[inline]
+    pub fn code_of_byte(&mut self, byte: u8, line: u64) -> u8 {
+        if self.by_byte[usize::from(byte)] == OVERFLOW {
+            self.by_byte[usize::from(byte)] = self.look_up(&[byte], line);
+        }
+        self.by_byte[usize::from(byte)]
     }
 
     #[inline(never)]

@@ -3,58 +3,18 @@
 use std::io::{self, Write};
 use std::ops::Range;
 
-use super::binding::{Binding, Link};
+use super::binding::Binding;
 use super::cell::{self, Value};
-use super::coding::Decoder;
 use super::layout::{self, Header};
 use super::load::markers;
-use super::record::{RawCell, Record, Records};
-use super::spellings::Spellings;
-use super::{Kind, Options, Subject};
+use super::meaning::{Meaning, Memo, Reader};
+use super::record::{Record, Records};
+use super::{Options, Subject};
 use crate::formats::{Cause, Names, ReadError, Source};
 use crate::logic::{Domain, Formula, Sample, Truth, bits};
 
 /// A batch ends once its text or its bits take this many bytes.
 const BATCH_BYTES: usize = 1 << 22;
-
-/// What a cell does to the attributes of its column.
-#[derive(Clone, Copy, PartialEq)]
-enum Meaning {
-    Missing,
-    Zeros,
-    One(usize),
-    /// A value that the column did not have when the hypothesis was learned.
-    Unknown,
-}
-
-/// The meanings of a column's cells, each worked out once.
-struct Memo {
-    spellings: Spellings,
-    meanings: Vec<Meaning>,
-}
-
-impl Memo {
-    fn new() -> Self {
-        Self { spellings: Spellings::new(), meanings: Vec::new() }
-    }
-
-    #[inline]
-    fn get(
-        &mut self,
-        raw: RawCell<'_>,
-        line: u64,
-        work_out: impl FnOnce(&str) -> Meaning,
-    ) -> Meaning {
-        let code = usize::from(self.spellings.code(raw, line));
-        self.meanings.get(code).copied().unwrap_or_else(|| {
-            let meaning = work_out(&cell::text(raw.bytes()));
-            if code < self.spellings.texts.len() {
-                self.meanings.push(meaning);
-            }
-            meaning
-        })
-    }
-}
 
 /// The rows of a table over the attributes of a formula. Memory does not grow with their number.
 ///
@@ -76,7 +36,7 @@ pub struct Stream {
     records: Records,
     binding: Binding,
     markers: Vec<Value>,
-    columns: Vec<(Decoder, Memo)>,
+    columns: Vec<Reader>,
     labels: Memo,
     /// The attributes that no column gives.
     unlinked: Vec<u64>,
@@ -112,7 +72,7 @@ impl Stream {
             bits::remove(&mut unlinked, attribute);
         }
         Ok(Self {
-            columns: binding.links.iter().map(|link| (link.kind.decoder(), Memo::new())).collect(),
+            columns: binding.links.iter().map(Reader::new).collect(),
             header_end: header.line.map(|_| records.passed.len() - 1),
             header,
             records,
@@ -182,34 +142,29 @@ impl Stream {
 
     fn decode(&mut self, ones: &mut [u64], masked: &mut [u64]) -> Result<Truth, ReadError> {
         let line = self.record.line;
-        let refuse = |column: usize, kind: &Kind, hint: &str| {
+        let refuse = |column: usize, [zero, one]: [String; 2], hint: &str| {
             let (text, name) =
                 (cell::text(self.record.cell(column).bytes()), &self.header.names[column]);
-            let expected = match kind {
-                Kind::Boolean { zero, one } => {
-                    Kind::spellings(zero, one).map(|text| format!("{text:?}")).join(" nor ")
-                }
-                Kind::Categorical { values } => layout::listed(values),
-            };
-            let cause = format!("{text:?} in the column {name:?} is neither {expected}; {hint}");
+            let cause =
+                format!("{text:?} in the column {name:?} is neither {zero:?} nor {one:?}; {hint}");
             self.records.error(line, Cause::Content(cause))
         };
-        for (link, (decoder, memo)) in self.binding.links.iter().zip(&mut self.columns) {
-            let work_out =
-                |text: &str| meaning(link, decoder, &Value::unless_marker(text, &self.markers));
-            match memo.get(self.record.cell(link.column), line, work_out) {
+        for (link, reader) in self.binding.links.iter().zip(&mut self.columns) {
+            match reader.read(link, self.record.cell(link.column), line, &self.markers) {
                 Meaning::Missing => {
                     link.attributes.clone().for_each(|attribute| bits::insert(masked, attribute))
                 }
+                Meaning::Zeros => {}
                 Meaning::One(attribute) => bits::insert(ones, attribute),
-                Meaning::Unknown if matches!(link.kind, Kind::Boolean { .. }) => {
-                    return Err(refuse(
-                        link.column,
-                        &link.kind,
-                        "if it marks a missing cell, name it with --missing",
-                    ));
+                Meaning::Unknown => {
+                    if let Some(expected) = reader.spellings(link) {
+                        return Err(refuse(
+                            link.column,
+                            expected,
+                            "if it marks a missing cell, name it with --missing",
+                        ));
+                    }
                 }
-                Meaning::Zeros | Meaning::Unknown => {}
             }
         }
         let (Some(column), target) = (self.binding.target_column, &self.binding.target) else {
@@ -225,9 +180,11 @@ impl Stream {
             Meaning::Missing => Ok(Truth::Star),
             Meaning::Zeros => Ok(Truth::Zero),
             Meaning::One(_) => Ok(Truth::One),
-            Meaning::Unknown => {
-                Err(refuse(column, &target.kind(), "name the value that is 1 with --positive"))
-            }
+            Meaning::Unknown => Err(refuse(
+                column,
+                [target.negative.clone(), target.positive.clone()],
+                "name the value that is 1 with --positive",
+            )),
         }
     }
 
@@ -325,32 +282,14 @@ impl Stream {
         out.write_all(&self.text)
     }
 
-    /// A line for each column that has held values which the hypothesis never saw.
+    /// A line for each column that has held a value which the hypothesis never saw, or never a
+    /// value that the formula tests for.
     pub fn notes(&self) -> Vec<String> {
-        let note = |(link, (_, memo)): (&Link, &(Decoder, Memo))| {
-            let spellings = memo.spellings.texts.iter().zip(&memo.meanings);
-            let unknown: Vec<_> = spellings
-                .filter(|(_, meaning)| **meaning == Meaning::Unknown)
-                .map(|(found, _)| found)
-                .collect();
-            let (file, line) = (self.records.lines.source.name(), unknown.first()?.1);
-            let texts = layout::listed(&unknown.iter().map(|(text, _)| text).collect::<Vec<_>>());
-            let name = &self.header.names[link.column];
-            Some(format!(
-                "{file}:{line}: the column {name:?} has {texts}, which the hypothesis never saw; no test for another value holds there"
-            ))
-        };
-        self.binding.links.iter().zip(&self.columns).filter_map(note).collect()
-    }
-}
-
-fn meaning(link: &Link, decoder: &Decoder, value: &Value) -> Meaning {
-    match (decoder.index(value), &link.kind) {
-        _ if *value == Value::Missing => Meaning::Missing,
-        (Some(0), Kind::Boolean { .. }) => Meaning::Zeros,
-        (Some(_), Kind::Boolean { .. }) => Meaning::One(link.attributes.start),
-        (Some(index), _) => Meaning::One(link.attributes.start + index),
-        (None, _) if link.open => Meaning::One(link.attributes.end - 1),
-        (None, _) => Meaning::Unknown,
+        let file = self.records.lines.source.name();
+        let columns = self.binding.links.iter().zip(&self.columns);
+        let notes = columns.filter_map(|(link, reader)| {
+            Some((&self.header.names[link.column], reader.note(link)?))
+        });
+        notes.map(|(name, note)| format!("{file}: the column {name:?} {note}")).collect()
     }
 }

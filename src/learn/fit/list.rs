@@ -79,15 +79,18 @@ impl Space for List<'_> {
         let failed: Vec<Lit> =
             tests().filter(|test| test.len() == 1).map(|test| !test[0]).collect();
         let size = tests().map(<[Lit]>::len).sum();
-        let paid = rows.unavoidable + costs.total(0, 0, size) + total(CONFLICTS) * CONFLICT + total(ABSTENTIONS) * costs.abstention;
+        let paid = rows.unavoidable
+            + costs.total(0, 0, size)
+            + total(CONFLICTS) * CONFLICT
+            + total(ABSTENTIONS) * costs.abstention;
         let (abstention, spoilt) = (costs.abstention, costs.spoilt());
         // The least that a row costs which seems to get both values: the wrong one first, or second.
         let floors = if self.exact { [abstention; 2] } else { [spoilt, 0] };
-        
+
         // The most that a rule saves on a row where it is not the only one to speak, or is wrong.
         let (shared_gain, wrong_gain) =
             (abstention.max(CONFLICT.abs_diff(abstention)), abstention.saturating_sub(CONFLICT));
-        
+
         for (number, test) in self.matrix.tests.iter().enumerate() {
             let price = costs.total(0, 0, test.len());
             let sure = |set: usize, label: usize| self.tallies[set][label].sure[number];

@@ -29,9 +29,17 @@ impl Matrix {
     /// The terms of 1 to `k` of `literals` in which none fixes another.
     pub fn new(rows: &Rows, literals: &[Lit], k: usize) -> Result<Self, FitError> {
         let most = MAX_TEST_CELLS / rows.columns.rows().max(MIN_ROWS);
+        // Counting first refuses a hopeless k at once. Literals that exclude each other make it a little high.
+        let choices = (0..k.min(literals.len())).scan(1usize, |terms, size| {
+            *terms = terms.saturating_mul(literals.len() - size) / (size + 1);
+            Some(*terms)
+        });
+        if choices.fold(0, usize::saturating_add) > most {
+            return Err(FitError::TooLarge);
+        }
         let mut tests: Lists<Lit> = literals.iter().map(|&lit| [lit]).collect();
         let mut next = 0;
-        while next < tests.len() && tests[next].len() < k && tests.len() <= most {
+        while next < tests.len() && tests[next].len() < k {
             let term = tests[next].to_vec();
             let later = &literals[literals.partition_point(|lit| Some(lit) <= term.last())..];
             for &lit in later.iter().filter(|&&lit| rows.implied(&term, lit).is_none()) {
@@ -41,9 +49,7 @@ impl Matrix {
             }
             next += 1;
         }
-        if tests.len() > most {
-            return Err(FitError::TooLarge);
-        }
+
         let (mut sure, mut unsure) =
             (Vec::with_capacity(tests.len() * rows.live.len()), Vec::new());
         for word in 0..rows.live.len() {

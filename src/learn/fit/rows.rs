@@ -105,7 +105,8 @@ impl Rows {
         let rules: Vec<(&[Lit], bool)> = list.rules().chain([(&[][..], list.default)]).collect();
         let (mut conflicts, mut abstentions) = (0, 0);
         for (word, reached) in self.reach(&rules).enumerate() {
-            conflicts += (self.live[word] & !reached[usize::from(self.label(word))]).count_ones() as usize;
+            conflicts +=
+                (self.live[word] & !reached[usize::from(self.label(word))]).count_ones() as usize;
             abstentions += (reached[0] & reached[1]).count_ones() as usize;
         }
         let size = rules.iter().map(|(test, _)| test.len()).sum();
@@ -124,7 +125,14 @@ impl Rows {
     }
 
     /// Adds `rows` of `word` to `reached`, given the literals `known`. A masked cell takes both branches.
-    fn follow(&self, mut rules: &[(&[Lit], bool)], word: usize, mut rows: u64, known: &mut Vec<Lit>, reached: &mut [u64; 3]) {
+    fn follow(
+        &self,
+        mut rules: &[(&[Lit], bool)],
+        word: usize,
+        mut rows: u64,
+        known: &mut Vec<Lit>,
+        reached: &mut [u64; 3],
+    ) {
         let depth = known.len();
         while let Some((&(test, decision), rest)) = rules.split_first().filter(|_| rows != 0) {
             let value = |lit| self.implied(known, lit);
@@ -140,7 +148,7 @@ impl Rows {
             }
         }
         reached[2] |= rows;
-known.truncate(depth);
+        known.truncate(depth);
     }
 }
 
