@@ -26,7 +26,8 @@ pub struct ConceptClass {
 #[derive(Clone, Debug)]
 enum Members {
     Named(Concepts),
-    Listed(Vec<TruthTable>),
+    /// The tables, and their numbers in the order of their words.
+    Listed(Vec<TruthTable>, Vec<usize>),
 }
 
 fn most_concepts(attributes: usize) -> usize {
@@ -54,7 +55,8 @@ impl ConceptClass {
             let fault = "a class needs at least one truth table, and all of one length";
             return Err(QueryError::Invalid(fault.into()));
         };
-        Ok(Self::indexed(attributes, Members::Listed(tables)))
+        let order = (0..tables.len()).sorted_by_key(|&concept| tables[concept].ones()).collect();
+        Ok(Self::indexed(attributes, Members::Listed(tables, order)))
     }
 
     /// Reads one truth table a line. `#` starts a comment, and a repeated table counts once.
@@ -130,7 +132,7 @@ impl ConceptClass {
     pub fn len(&self) -> usize {
         match &self.members {
             Members::Named(concepts) => concepts.len(),
-            Members::Listed(tables) => tables.len(),
+            Members::Listed(tables, _) => tables.len(),
         }
     }
 
@@ -142,7 +144,7 @@ impl ConceptClass {
     pub(super) fn ones(&self, concept: usize) -> &[u64] {
         match &self.members {
             Members::Named(concepts) => concepts.table(concept),
-            Members::Listed(tables) => tables[concept].ones(),
+            Members::Listed(tables, _) => tables[concept].ones(),
         }
     }
 
@@ -163,15 +165,24 @@ impl ConceptClass {
 
     /// The number of the concept with `table`.
     pub fn position(&self, table: &TruthTable) -> Option<usize> {
-        let same_width = table.attributes() == self.attributes;
-        (0..self.len()).find(|&concept| same_width && self.ones(concept) == table.ones())
+        (table.attributes() == self.attributes).then(|| self.find(table.ones()))?
+    }
+
+    fn find(&self, ones: &[u64]) -> Option<usize> {
+        match &self.members {
+            Members::Named(concepts) => concepts.position(ones),
+            Members::Listed(tables, order) => {
+                let place = order.binary_search_by_key(&ones, |&concept| tables[concept].ones());
+                place.ok().map(|place| order[place])
+            }
+        }
     }
 
     /// A formula for `concept`: in the form of a named class, or else a DNF.
     pub fn formula(&self, concept: usize) -> Formula {
         match &self.members {
             Members::Named(concepts) => concepts.formula(concept),
-            Members::Listed(tables) => tables[concept].formula(),
+            Members::Listed(tables, _) => tables[concept].formula(),
         }
     }
 
@@ -186,7 +197,7 @@ impl ConceptClass {
             Members::Named(concepts) => {
                 text::display(&concepts.formula(concept), &Names::default()).to_string()
             }
-            Members::Listed(tables) => tables[concept].to_string(),
+            Members::Listed(tables, _) => tables[concept].to_string(),
         }
     }
 
@@ -254,6 +265,13 @@ impl ConceptClass {
         if let Answer::Counterexample(point) = answer {
             let value = relation.violating_value(bits::contains(hypothesis, point));
             return value.map_or_else(|| vec![0; among.len()], |v| self.having(among, point, v));
+        }
+        if relation == Relation::Equivalence {
+            let mut set = bits::collect(self.len(), self.find(hypothesis));
+            bits::update(&mut set, among, |equal, among| {
+                among & keep(equal, answer == Answer::Yes)
+            });
+            return set;
         }
         let answers_so = |&concept: &usize| {
             let holds = self.counterexample(relation, hypothesis, self.ones(concept)).is_none();

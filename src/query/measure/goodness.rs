@@ -82,15 +82,20 @@ impl Search<'_> {
 
     /// Whether no query is sure to eliminate more than `most` of `set`.
     fn resists(&mut self, set: &[u64], most: usize) -> Result<bool, Spent> {
-        let (good, tried) = first_good(self.moves, &self.order, set, most);
-        self.budget.charge(tried * (set.len() + 1) + 8)?;
+        self.may_resist(Range { least: set, greatest: set, size: 0 }, most)
+    }
+
+    /// Whether each query has an answer that eliminates at most `most` of some set in `range`.
+    fn may_resist(&mut self, range: Range, most: usize) -> Result<bool, Spent> {
+        let (good, tried) = first_good(self.moves, &self.order, range, most);
+        self.budget.charge(tried * (self.moves.stride + 1) + 8)?;
         if let Some(position) = good {
             self.order[..=position].rotate_right(1);
         }
         Ok(good.is_none())
     }
 
-    /// Tries every way to add some of `open` to `chosen`, which resists with any one of them.
+    /// Looks for a harder set that consists of `chosen` and some of `open`.
     fn grow(&mut self, chosen: &mut [u64], open: &[usize], most: usize) -> Result<(), Spent> {
         let size = bits::count(chosen);
         if size + open.len() < self.needed(most) {
@@ -107,6 +112,10 @@ impl Search<'_> {
             let Some(slack) = (size + open.len() - position).checked_sub(self.needed(most)) else {
                 break;
             };
+            let range = Range { least: chosen, greatest: &whole, size: self.needed(most) };
+            if !self.may_resist(range, most)? {
+                break;
+            }
             bits::insert(chosen, concept);
             let mut rest = Vec::new();
             for (tried, &other) in open[position + 1..].iter().enumerate() {
@@ -114,29 +123,44 @@ impl Search<'_> {
                     break;
                 }
                 bits::insert(chosen, other);
-                if size < most || self.resists(chosen, most)? {
+                let range = Range { least: chosen, greatest: &whole, size: self.needed(most) };
+                if self.may_resist(range, most)? {
                     rest.push(other);
                 }
                 bits::remove(chosen, other);
             }
             self.grow(chosen, &rest, most)?;
             bits::remove(chosen, concept);
+            bits::remove(&mut whole, concept);
         }
         Ok(())
     }
 }
 
-/// The place in `order` of the first query that eliminates more than `most` of `set` whatever the
-/// answer, and the number of answers looked at.
+/// The sets of at least `size` concepts between two sets.
+#[derive(Clone, Copy)]
+struct Range<'a> {
+    least: &'a [u64],
+    greatest: &'a [u64],
+    size: usize,
+}
+
+/// The place in `order` of the first query that eliminates more than `most` of each set in `range`
+/// whatever the answer, and the number of answers looked at.
 #[multiversion::multiversion(targets("x86_64+popcnt"))]
-fn first_good(moves: &Moves, order: &[usize], set: &[u64], most: usize) -> (Option<usize>, usize) {
+fn first_good(moves: &Moves, order: &[usize], range: Range, most: usize) -> (Option<usize>, usize) {
     let mut tried = 0;
     'queries: for (position, &query) in order.iter().enumerate() {
         for &answer in &moves.answers[query] {
             tried += 1;
-            let lost =
-                set.iter().zip(moves.set(answer)).map(|(set, kept)| (set & !kept).count_ones());
-            if lost.sum::<u32>() as usize <= most {
+            let (mut lost, mut kept) = (0, 0);
+            for ((least, greatest), left) in
+                range.least.iter().zip(range.greatest).zip(moves.set(answer))
+            {
+                lost += (least & !left).count_ones() as usize;
+                kept += (greatest & left).count_ones() as usize;
+            }
+            if lost <= most && kept + most >= range.size {
                 continue 'queries;
             }
         }
