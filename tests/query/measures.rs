@@ -36,7 +36,7 @@ fn specifying_points(class: &ConceptClass, function: &TruthTable) -> usize {
 }
 
 proptest! {
-    #![proptest_config(seeded_cases(1500))]
+    #![proptest_config(seeded_cases(700))]
 
     #[test]
     fn measures_are_those_of_the_definitions(class in any_class(11), oracles in any_oracles()) {

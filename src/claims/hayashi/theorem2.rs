@@ -65,8 +65,8 @@ pub fn check(context: &Context, families: Families) -> Result<Finding, ClaimErro
     let fixed = counts(&prose, &|member| member.specifying(Reading::Prose))?;
     let only_if = (learning.iter().all(|&queries| queries <= 2) && doubles(&fixed)).then(|| {
         measured_case(&prose[1].class, "sup", format!(
-            "\"only if\" fails under the prose: for n = 1 to {widest}, {} queries learn the singletons and \
-             the full set, but a fixed set that specifies the full set has {}",
+            "\"only if\" fails under the prose: for n = 1 to {widest}, the singletons and the full set are \
+             learned in {} queries, but a fixed set that specifies the full set has {}",
             list(&learning),
             list(&fixed)
         ))
