@@ -30,6 +30,11 @@ impl Shard {
         index % self.parts == self.part - 1
     }
 
+    /// How many of a run's `items` are in this part.
+    pub fn share(self, items: usize) -> usize {
+        items.saturating_sub(self.part - 1).div_ceil(self.parts)
+    }
+
     /// All parts of the same run, this one included.
     pub fn siblings(self) -> impl Iterator<Item = Self> {
         (1..=self.parts).map(move |part| Self { part, ..self })

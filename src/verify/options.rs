@@ -12,7 +12,7 @@ use crate::reduce::{self, ReduceError};
 use crate::sat::{Cadical, Deadline, External, Solver, Varisat};
 
 /// The settings that decide what a result means. A sweep reuses a result only under the same ones.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Options {
     /// Names from [`reduce::NAMES`].
     pub reductions: Vec<String>,
@@ -29,7 +29,7 @@ pub struct Options {
 }
 
 /// A solver that can be named in a file.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum SolverChoice {
     /// [`Cadical`]

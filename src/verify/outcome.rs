@@ -141,7 +141,10 @@ impl From<LearnError> for Problem {
     fn from(error: LearnError) -> Self {
         match error {
             LearnError::Sat(error) => error.into(),
-            other => Self::error(other),
+            _ if error.is_undecided() => {
+                Self { verdict: Verdict::Undecided, cause: error.to_string() }
+            }
+            _ => Self::disagreement(error),
         }
     }
 }
