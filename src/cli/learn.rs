@@ -180,6 +180,8 @@ struct Record<'a, Source, Hypothesis> {
     /// Of the hypothesis or of the clash.
     minimal: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
+    proper: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     holdout: Option<&'a Holdout>,
@@ -209,6 +211,7 @@ impl Report<'_> {
             absent: Some(NoHypothesis::default()),
             clash: None,
             minimal: false,
+            proper: None,
             reason: None,
             holdout: self.holdout.as_ref(),
             sample_size: self.sample_size,
@@ -218,6 +221,7 @@ impl Report<'_> {
             Finding::Consistent(found) => {
                 (record.status, record.minimal) = ("consistent", found.is_minimal);
                 record.found = Some(self.data.fields(&found.hypothesis, &found.score));
+                record.proper = Some(self.class.contains(&found.hypothesis));
                 record.absent = None;
             }
             Finding::None(clash) => {
@@ -235,7 +239,9 @@ impl Report<'_> {
         match &self.finding {
             Finding::Consistent(found) => {
                 self.data.print(out, &found.hypothesis, &found.score)?;
-                if self.args.minimal && found.is_minimal {
+                if !class.contains(&found.hypothesis) {
+                    writeln!(out, "improper: this is not in the class {class}")?;
+                } else if self.args.minimal && found.is_minimal {
                     writeln!(out, "no smaller {class} fits")?;
                 } else if self.args.minimal {
                     writeln!(out, "undecided: a smaller {class} may fit")?;

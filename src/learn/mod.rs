@@ -161,5 +161,12 @@ fn conflicts(
 }
 
 fn fits(hypothesis: &Formula, sample: &Sample, deadline: Deadline) -> Result<bool, LearnError> {
+    // A hypothesis that does not fit usually conflicts with many rows, so a few show it.
+    for probe in [128, 1024].into_iter().filter(|probe| 4 * probe <= sample.len()) {
+        let some = sample.select((0..sample.len()).step_by(sample.len() / probe));
+        if !conflicts(hypothesis, &some, deadline)?.is_empty() {
+            return Ok(false);
+        }
+    }
     Ok(conflicts(hypothesis, sample, deadline)?.is_empty())
 }
