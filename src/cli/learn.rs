@@ -96,6 +96,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let class = args.class.class()?;
     args.learner.map(|learner| learner.accepts(class)).transpose()?;
     let guarantee = Guarantee::new(args.epsilon.unwrap_or(1.0), args.delta, args.concealment)?;
+    args.out.as_ref().map(|path| output::spare_inputs(path, [&args.input])).transpose()?;
     let mut data = args.data.load(&args.input)?;
     anyhow::ensure!(
         data.sample.is_empty() || data.sample.labelled().next().is_some(),

@@ -93,7 +93,9 @@ pub fn learn(
     }
     let (mut rows, mut labels) = (Lists::new(), Vec::new());
     for (_, row, label) in sample.labelled() {
-        rows.push(row.shown().map(|lit| lit.negate_if(!signed[lit.var().index()].is_positive())));
+        let shown = row.shown().map(|lit| lit.negate_if(!signed[lit.var().index()].is_positive()));
+        // Cells that agree with the label count the same as masked ones.
+        rows.push(shown.filter(|lit| lit.is_positive() != label));
         labels.push(label);
     }
     let mut winnow = Winnow::new(sample.width());

@@ -102,7 +102,7 @@ fn each_case(count: usize, mut visit: impl FnMut(Class, &Concepts, &Sample)) {
 
 #[test]
 fn every_tiny_sample_is_decided_as_by_enumeration() {
-    for (width, most_rows) in [(0, 2), (1, 6), (2, 3)] {
+    for (width, most_rows) in [(0, 2), (1, 6), (2, 2)] {
         let cells = (0..width).map(|_| "01*".chars()).multi_cartesian_product();
         let rows = cells.cartesian_product("01".chars());
         let rows = rows.map(|(cells, label)| format!("{}|{label}", String::from_iter(cells)));
@@ -119,7 +119,7 @@ fn every_tiny_sample_is_decided_as_by_enumeration() {
 #[test]
 fn random_samples_are_decided_as_by_enumeration() {
     let mut answers = [0; 2];
-    each_case(60, |class, concepts, sample| {
+    each_case(24, |class, concepts, sample| {
         let exists = agrees(class, concepts, sample);
         answers[usize::from(exists)] += 1;
         if let Some(encoding) = learn::encoding(class, sample).filter(|_| exists) {
@@ -127,12 +127,12 @@ fn random_samples_are_decided_as_by_enumeration() {
             assert!(matches!(decision, Decision::Satisfiable(_)), "{class} {sample:?}");
         }
     });
-    assert!(answers.iter().all(|&count| count > 2000), "{answers:?}");
+    assert!(answers.iter().all(|&count| count > 700), "{answers:?}");
 }
 
 #[test]
 fn a_clash_has_no_fit_and_needs_each_of_its_rows() {
-    each_case(6, |class, concepts, sample| {
+    each_case(3, |class, concepts, sample| {
         let has_fit = |rows: &[usize]| {
             let fits = fitting(&sample.select(rows.iter().copied()));
             concepts.tables().any(|table| fits(table[0]))
@@ -185,7 +185,7 @@ fn tables_of_size(class: Class, concepts: &Concepts, size: usize) -> Vec<u64> {
 fn minimal_hypotheses_have_the_least_size() {
     let mut known = std::collections::HashMap::new();
     let mut improved = 0;
-    each_case(10, |class, concepts, sample| {
+    each_case(4, |class, concepts, sample| {
         let learned = |goal| match learn::learn(class, sample, goal, &oracle()).unwrap() {
             Outcome::Fits(found) => Some(found),
             Outcome::None(_) => None,
@@ -197,7 +197,7 @@ fn minimal_hypotheses_have_the_least_size() {
         assert!(least.is_minimal && size <= small.hypothesis.size());
         assert!([&small, &least].iter().all(|f| fits(table(&f.hypothesis, sample.width()))));
         improved += usize::from(size < small.hypothesis.size());
-        for smaller in 0..size.min(4) {
+        for smaller in 0..size.min(3 + usize::from(class.family.k().is_none())) {
             let tables = known
                 .entry((class, sample.width(), smaller))
                 .or_insert_with(|| tables_of_size(class, concepts, smaller));

@@ -48,6 +48,11 @@ fn the_saved_hypothesis_is_the_one_shown() {
     let run = folder.pipe(ROWS, "learn - --class conjunction --out nowhere/h.json");
     assert!(run.stdout.contains("x1 & !x3"));
     run.refuses("nowhere/h.json");
+    folder
+        .write("rows.obs", ROWS)
+        .run("learn rows.obs --class parity -o rows.obs")
+        .refuses("input");
+    assert_eq!(folder.read("rows.obs"), ROWS);
 }
 
 #[test]

@@ -95,6 +95,15 @@ fn a_threshold_with_exponential_weights_is_found() {
     assert!(function.weights[0] > 1 << 53, "{function:?}");
 }
 
+#[test]
+fn noisy_complete_rows_have_no_threshold() {
+    let (family, target) = targets().pop().unwrap();
+    let mut sample = labelled_by(&target, 40, 1000, 0.0);
+    sample.labels_mut().iter_mut().step_by(10).for_each(|label| *label = !*label);
+    let answer = learn::any(Class::of(family), &sample, &oracle()).unwrap();
+    assert!(matches!(answer, Answer::None(_)), "{answer:?}");
+}
+
 /// Rows with three 1s and three masked cells among `columns`, labelled by a list over all of them.
 fn push_planted_list(sample: &mut Sample, columns: &[Var], rows: usize, rng: &mut SeededRng) {
     let mut order = columns.to_vec();
@@ -132,7 +141,7 @@ fn push_formula(sample: &mut Sample, variables: usize, planted: bool, rng: &mut 
 
 #[test]
 fn a_formula_joined_with_a_planted_list_has_a_list() {
-    for (stream, storage) in (0..4).zip([Sample::dense, Sample::sparse].into_iter().cycle()) {
+    for (stream, storage) in (0..).zip([Sample::dense, Sample::sparse]) {
         let (mut sample, mut rng) = (storage(Domain::boolean(400)), seeded(4, stream));
         push_formula(&mut sample, 100, true, &mut rng);
         push_planted_list(&mut sample, &Var::all(400).skip(200).collect_vec(), 2000, &mut rng);

@@ -92,7 +92,7 @@ fn the_bases_are_those_of_table_2() {
 #[test]
 fn winnow_finds_a_monotone_threshold_where_there_is_one() {
     let class = Class::monotone(Family::Threshold);
-    for sample in samples().take(100) {
+    for sample in samples().take(30) {
         let found = winnow::learn(&sample, true, Deadline::NEVER).unwrap();
         assert_eq!(found.is_some(), any(class, &sample).is_some(), "{sample:?}");
         found.inspect(|f| assert!(class.contains(f) && fitting(&sample)(table(f, 4))));

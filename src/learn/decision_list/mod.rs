@@ -57,6 +57,10 @@ pub fn learn_within(
     sample: &Sample,
     oracle: &Oracle<'_>,
 ) -> Result<Answer, LearnError> {
+    let tests = Tests::new(sample.width(), k, monotone, oracle.deadline());
+    if tests.indispensable(&terms::columns(sample)?)? > size {
+        return Ok(Answer::None(NoFit::Checked));
+    }
     let literals = terms::literals(sample.width(), monotone.then_some(true));
     let (rules, encoding) = FewRules::new(size, k, &literals)?;
     // With one literal a test, the number of rules is the bound.

@@ -49,6 +49,20 @@ impl Tests {
         Ok(Ok(list))
     }
 
+    /// A lower bound on the size of a list: the number of attributes without which there is none.
+    pub fn indispensable(&self, columns: &Columns) -> Result<usize, LearnError> {
+        let Ok(list) = self.order(columns, terms::labelled(columns))? else {
+            return Ok(usize::MAX);
+        };
+        let mut count = 0;
+        for attribute in list.rules().flat_map(|(test, _)| test).map(|lit| lit.var()).unique() {
+            let literals = self.literals.iter().copied().filter(|lit| lit.var() != attribute);
+            let without = Self { literals: literals.collect(), ..*self };
+            count += usize::from(without.order(columns, terms::labelled(columns))?.is_err());
+        }
+        Ok(count)
+    }
+
     fn widest(
         &self,
         columns: &Columns,

@@ -4,15 +4,17 @@
 //! hard part: they are guessed from correlations, and failing that the solver chooses them, learning
 //! a clause from each exact proof that a choice fails. No bound on the weights is assumed.
 
+mod evidence;
 mod picks;
 mod program;
 mod simplex;
 
 use itertools::Itertools;
 
+use self::evidence::Verdict;
+pub use self::evidence::separate;
 use self::picks::Picks;
-pub use self::program::separate;
-use self::program::{Program, Verdict};
+use self::program::Program;
 use super::completion::Value;
 use super::directions::Directions;
 use super::template::{at_most, choice};

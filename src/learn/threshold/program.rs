@@ -5,11 +5,11 @@
 
 use itertools::Itertools;
 use num_bigint::BigInt;
-use rustc_hash::FxHashMap;
 
-use super::simplex::{End, Number, Tableau};
+use super::evidence::{Ray, Verdict, blocked, helpers, input, separate};
+use super::simplex::{End, Number, Tableau, kernel};
 use crate::learn::LearnError;
-use crate::logic::{Lit, Row, Sample, Threshold, Var};
+use crate::logic::{Lit, Sample, Threshold};
 use crate::sat::Deadline;
 
 /// The most weights in one program, whose tableau is quadratic in them.
@@ -18,12 +18,8 @@ const MAX_WEIGHTS: usize = 4096;
 /// The constraints before the literals': the two signs of the bias.
 const BIASES: usize = 2;
 
-pub enum Verdict {
-    /// It separates the rows, in exact arithmetic. It is their fit if no masked attribute had both signs.
-    Separated(Threshold),
-    /// No weights separate these `rows`, as they are completed, without one of the `helpers`.
-    Blocked { rows: Vec<usize>, helpers: Vec<Lit> },
-}
+/// Weights, or a ray that no permitted literal helps. `None` if rounding or overflow gets in the way.
+type Run<N> = Option<Result<Threshold, Ray<N>>>;
 
 /// What one solution passes on to the next.
 pub struct Program {
@@ -53,10 +49,7 @@ impl Program {
         sample: &Sample,
         permitted: &dyn Fn(Lit) -> bool,
     ) -> Result<Option<Threshold>, LearnError> {
-        Ok(match self.run::<f64>(sample, permitted)? {
-            Some(Verdict::Separated(function)) => Some(function),
-            _ => None,
-        })
+        Ok(self.run::<f64>(sample, permitted)?.and_then(Result::ok))
     }
 
     /// Decides exactly whether weights on `permitted` literals separate the rows.
@@ -66,19 +59,47 @@ impl Program {
         permitted: &dyn Fn(Lit) -> bool,
     ) -> Result<Verdict, LearnError> {
         match self.run::<f64>(sample, permitted)? {
-            Some(Verdict::Blocked { rows, .. }) => self.rows = rows,
-            Some(separated) => return Ok(separated),
+            Some(Ok(function)) => return Ok(Verdict::Separated(function)),
+            Some(Err(ray)) => {
+                let exact = self.sharpen(sample, &ray)?;
+                if let Some(verdict) = exact.and_then(|ray| blocked(sample, &ray, permitted)) {
+                    return Ok(verdict);
+                }
+                self.rows = ray.into_iter().map(|(row, _)| row).collect();
+            }
             None => {}
         }
-        self.run::<BigInt>(sample, permitted)?.ok_or(LearnError::WIDE_WEIGHT)
+        Ok(match self.run::<BigInt>(sample, permitted)?.ok_or(LearnError::WIDE_WEIGHT)? {
+            Ok(function) => Verdict::Separated(function),
+            Err(ray) => blocked(sample, &ray, permitted).expect("an exact ray is a proof"),
+        })
     }
 
-    /// `None` if rounding, or the range of a weight, gets in the way.
+    /// The integer multipliers that meet the constraints which `ray` meets with equality.
+    fn sharpen(&self, sample: &Sample, ray: &Ray<f64>) -> Result<Option<Ray<BigInt>>, LearnError> {
+        let column = |&(row, _): &(usize, f64)| {
+            let mut column = Vec::new();
+            self.write_column(sample, row, &mut column);
+            column
+        };
+        let columns = ray.iter().map(column).collect_vec();
+        let tight = |constraint: usize| {
+            let entries = columns.iter().map(|column| column[constraint]);
+            let sum: f64 = entries.clone().zip(ray).map(|(a, (_, step))| f64::from(a) * step).sum();
+            // The two signs of a weight give one equation.
+            let sign = entries.clone().find(|&entry| entry != 0)?;
+            sum.sign().is_eq().then(|| entries.map(|entry| entry * sign).collect_vec())
+        };
+        let equations = (0..BIASES + self.literals.len()).filter_map(tight).unique().collect_vec();
+        let multipliers = kernel(&equations, ray.len(), self.deadline)?;
+        Ok(multipliers.map(|steps| ray.iter().map(|&(row, _)| row).zip(steps).collect()))
+    }
+
     fn run<N: Number>(
         &mut self,
         sample: &Sample,
         permitted: &dyn Fn(Lit) -> bool,
-    ) -> Result<Option<Verdict>, LearnError> {
+    ) -> Result<Run<N>, LearnError> {
         self.literals.retain(|&lit| permitted(lit));
         loop {
             if self.literals.len() > MAX_WEIGHTS {
@@ -88,21 +109,18 @@ impl Program {
             let costs = (0..self.literals.len() as i32).map(|i| 10_000 + i * 7919 % 101);
             let mut tableau = Tableau::<N>::new(&[1, 2].into_iter().chain(costs).collect_vec());
             let ray = match self.optimise(&mut tableau, sample)? {
-                End::Optimal => return Ok(self.round(&tableau, sample).map(Verdict::Separated)),
+                End::Optimal => return Ok(self.round(&tableau, sample).map(Ok)),
                 End::Stalled => return Ok(None),
                 End::Unbounded(ray) => ray,
             };
             let ray = ray.into_iter().map(|(column, step)| (self.rows[column], step)).collect_vec();
             let helpers = helpers(sample, &ray);
-            let rows = ray.into_iter().map(|(row, _)| row).collect_vec();
             let fresh =
                 helpers.iter().filter(|&&lit| permitted(lit) && !self.literals.contains(&lit));
             let fresh = fresh.sorted_by_key(|lit| (self.rank[lit.code()], **lit));
             let fresh = fresh.take(2 + self.literals.len() / 3).copied().collect_vec();
             if fresh.is_empty() {
-                let is_proof = !helpers.iter().any(|&lit| permitted(lit));
-                assert!(!N::IS_EXACT || is_proof, "the simplex method's ray breaks a constraint");
-                return Ok(Some(Verdict::Blocked { rows, helpers }));
+                return Ok(Some(Err(ray)));
             }
             self.literals.extend(fresh);
         }
@@ -116,7 +134,7 @@ impl Program {
     ) -> Result<End<N>, LearnError> {
         let batch = 8 + self.literals.len();
         // Old rows slow every pivot down, and come back if they matter.
-        self.rows.drain(..self.rows.len().saturating_sub(6 * batch));
+        self.rows.drain(..self.rows.len().saturating_sub(3 * batch));
         let mut column = Vec::new();
         let mut columns = Vec::new();
         for &row in &self.rows {
@@ -166,74 +184,4 @@ impl Program {
             separate(sample, &weights.collect::<Option<Vec<_>>>()?)
         })
     }
-}
-
-/// What a unit of weight on `lit` adds to the sum of the completion of `row` that favours `label`.
-#[inline]
-fn input(row: Row<'_>, lit: Lit, label: bool) -> i8 {
-    let filled = row.masked.contains(lit.var()) & (lit.is_positive() == label);
-    i8::from(row.ones.contains(lit.var()) | filled) * if lit.is_positive() { 1 } else { -1 }
-}
-
-/// The literals whose weight raises the `ray`'s mixture of positive rows above that of negative rows.
-///
-/// The two mixtures have the same mass, so any function that separates the rows has one of them.
-fn helpers<N: Number>(sample: &Sample, ray: &[(usize, N)]) -> Vec<Lit> {
-    let mut gains: FxHashMap<Lit, N> = FxHashMap::default();
-    let mut balance = N::zero();
-    for (index, multiplier) in ray {
-        let (row, label) = (sample.row(*index), sample.labels()[*index].known() == Some(true));
-        let side = if label { 1 } else { -1 };
-        balance.add_signed(multiplier, side);
-        for attribute in row.ones.iter().chain(row.masked.iter()) {
-            for lit in [attribute.lit(true), attribute.lit(false)] {
-                let gain = gains.entry(lit).or_insert_with(N::zero);
-                gain.add_signed(multiplier, side * input(row, lit, label));
-            }
-        }
-    }
-    let is_proof = balance.is_zero() && ray.iter().all(|(_, step)| step.is_positive());
-    assert!(!N::IS_EXACT || (is_proof && !ray.is_empty()), "the simplex method's ray is no proof");
-    gains.into_iter().filter(|(_, gain)| gain.sign().is_gt()).map(|(lit, _)| lit).sorted().collect()
-}
-
-/// The function with these weights on literals, if some threshold separates the rows.
-pub fn separate(sample: &Sample, weights: &[(Lit, i64)]) -> Option<Threshold> {
-    let used = weights.iter().copied().filter(|&(_, weight)| weight > 0).collect_vec();
-    // By attribute: what a 1 adds to the sum, and what a masked cell adds for each label.
-    let mut adds = vec![(0, [0; 2]); sample.width()];
-    for &(lit, weight) in &used {
-        let signed = i128::from(if lit.is_positive() { weight } else { -weight });
-        let (one, masked) = &mut adds[lit.var().index()];
-        *one += signed;
-        masked[usize::from(lit.is_positive())] += signed;
-    }
-    let (mut highest_negative, mut lowest_positive) = (None, None::<i128>);
-    for (_, row, label) in sample.labelled() {
-        let sum: i128 = if sample.words().is_some() {
-            used.iter().map(|&(lit, w)| i128::from(w) * i128::from(input(row, lit, label))).sum()
-        } else {
-            let masked = |attribute: Var| adds[attribute.index()].1[usize::from(label)];
-            row.ones
-                .iter()
-                .map(|one| adds[one.index()].0)
-                .chain(row.masked.iter().map(masked))
-                .sum()
-        };
-        if label {
-            lowest_positive = Some(lowest_positive.map_or(sum, |lowest| lowest.min(sum)));
-        } else {
-            highest_negative = highest_negative.max(Some(sum));
-        }
-        if lowest_positive.is_some() && highest_negative >= lowest_positive {
-            return None;
-        }
-    }
-    let threshold = match (highest_negative, lowest_positive) {
-        (Some(low), Some(high)) => (low + 1 + high).div_euclid(2),
-        (Some(low), None) => low + 1,
-        (None, high) => high.unwrap_or(1),
-    };
-    let weights = adds.iter().map(|&(weight, _)| weight.try_into().ok()).collect::<Option<_>>()?;
-    Some(Threshold { weights, threshold: threshold.try_into().ok()? })
 }

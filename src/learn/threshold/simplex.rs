@@ -199,8 +199,48 @@ impl<N: Number> Tableau<N> {
     }
 }
 
+/// An integer vector that is orthogonal to `equations`, if they leave one dimension of `unknowns`.
+///
+/// Bareiss's elimination costs a small part of what the simplex method would on integers.
+pub fn kernel(
+    equations: &[Vec<i8>],
+    unknowns: usize,
+    deadline: Deadline,
+) -> Result<Option<Vec<BigInt>>, SatError> {
+    let widen = |row: &Vec<i8>| row.iter().map(|&entry| BigInt::from(entry)).collect::<Vec<_>>();
+    let mut pending: Vec<_> = equations.iter().map(widen).collect();
+    let (mut triangle, mut minor) = (Vec::new(), BigInt::from(1));
+    for unknown in 0..unknowns.saturating_sub(1) {
+        deadline.check()?;
+        let Some(position) = pending.iter().position(|row| row[unknown] != BigInt::ZERO) else {
+            return Ok(None);
+        };
+        let pivot_row = pending.swap_remove(position);
+        let (pivot, later) = (&pivot_row[unknown], unknown + 1);
+        for row in &mut pending {
+            let factor = std::mem::take(&mut row[unknown]);
+            BigInt::eliminate(&mut row[later..], &pivot_row[later..], &factor, &minor, pivot);
+        }
+        minor = pivot.clone();
+        triangle.push(pivot_row);
+    }
+    // With the determinant as the last entry, Cramer's rule makes every division exact.
+    let mut vector = vec![minor.abs(); unknowns];
+    for (unknown, row) in triangle.iter().enumerate().rev() {
+        let later: BigInt = row.iter().zip(&vector).skip(unknown + 1).map(|(a, b)| a * b).sum();
+        vector[unknown] = -later / &row[unknown];
+    }
+    Ok(Some(vector))
+}
+
 fn dot<N: Number>(values: &[N], column: &[i8]) -> N {
-    let mut sum = N::zero();
-    values.iter().zip(column).for_each(|(value, &sign)| sum.add_signed(value, sign));
-    sum
+    // Separate sums, so that floats need not wait for each other.
+    let mut sums: [N; 8] = std::array::from_fn(|_| N::zero());
+    let (chunks, rest) = column.as_chunks::<8>();
+    for (values, signs) in values.as_chunks::<8>().0.iter().zip(chunks) {
+        (0..8).for_each(|lane| sums[lane].add_signed(&values[lane], signs[lane]));
+    }
+    let rest = values[8 * chunks.len()..].iter().zip(rest);
+    rest.for_each(|(value, &sign)| sums[0].add_signed(value, sign));
+    sums.into_iter().fold(N::zero(), |total, sum| total + sum)
 }
