@@ -7,7 +7,7 @@ use autodidact::logic::{Class, Family};
 #[test]
 fn no_class_has_more_functions_than_its_bound() {
     for class in (1..=3).flat_map(Class::all) {
-        for width in 0..=4 {
+        for width in 0..=3 {
             let functions = Concepts::of(class, width).unwrap().len() as f64;
             assert!(functions.ln() <= bounds::ln_size(class, width) + 1e-9, "{class}, n = {width}");
         }

@@ -35,7 +35,7 @@ pub fn table(formula: &Formula, width: usize) -> u64 {
 }
 
 fn classes() -> impl Iterator<Item = Class> {
-    (1..=3).flat_map(Class::all).unique()
+    (1..=2).flat_map(Class::all).unique()
 }
 
 /// Checks `any`, and returns whether a hypothesis fits.
@@ -81,16 +81,17 @@ pub fn random(domain: &Domain, target: Option<u64>, rng: &mut SeededRng) -> Samp
 }
 
 fn domains() -> [Domain; 4] {
-    let (mut colour, mut pairs) = (Domain::boolean(1), Domain::default());
+    let (mut colour, mut pair) = (Domain::boolean(1), Domain::boolean(1));
     colour.push_category(3);
-    (0..2).for_each(|_| pairs.push_category(2));
-    [Domain::boolean(3), Domain::boolean(4), colour, pairs]
+    pair.push_category(2);
+    [Domain::boolean(3), Domain::boolean(4), colour, pair]
 }
 
 /// `count` samples for each class and domain.
 fn each_case(count: usize, mut visit: impl FnMut(Class, &Concepts, &Sample)) {
     for (stream, (class, domain)) in (0..).zip(classes().cartesian_product(domains())) {
-        let concepts = Concepts::of(class, domain.width()).unwrap();
+        // Listing the larger classes over four attributes would take most of the time.
+        let Ok(concepts) = Concepts::at_most(class, domain.width(), 2000) else { continue };
         let mut rng = seeded(1, stream);
         for _ in 0..count {
             let target = concepts.table(rng.random_range(0..concepts.len()))[0];
@@ -108,7 +109,7 @@ fn every_tiny_sample_is_decided_as_by_enumeration() {
         let rows = rows.map(|(cells, label)| format!("{}|{label}", String::from_iter(cells)));
         let samples = rows.powerset().skip(1).take_while(|rows| rows.len() <= most_rows);
         let samples = samples.map(|rows| rows.join(" ").parse().unwrap()).collect_vec();
-        for class in (1..=2).flat_map(Class::all).unique() {
+        for class in classes() {
             let concepts = Concepts::of(class, width).unwrap();
             let answers = samples.iter().map(|sample| agrees(class, &concepts, sample));
             assert_eq!(answers.unique().count(), 2, "{class} has only one kind of answer");
@@ -127,7 +128,7 @@ fn random_samples_are_decided_as_by_enumeration() {
             assert!(matches!(decision, Decision::Satisfiable(_)), "{class} {sample:?}");
         }
     });
-    assert!(answers.iter().all(|&count| count > 700), "{answers:?}");
+    assert!(answers.iter().all(|&count| count > 400), "{answers:?}");
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn a_named_learner_that_finds_nothing_does_not_say_none() {
 
 #[test]
 fn theorem_6_1_has_an_improper_and_a_proper_learner() {
-    let rows = "11*|1\n0*1|1\n*11|1\n10*|0\n0*0|0\n";
+    let rows = "11*|1\n0*1|1\n*11|1\n000|0\n010|0\n100|0\n101|0\n";
     let terms = |learner: &str| {
         let command = format!("learn - --class term-dnf --k 2 --learner {learner} --json");
         let record = Folder::new().pipe(rows, &command).exits(0).record();

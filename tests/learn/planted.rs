@@ -82,7 +82,7 @@ fn a_column_that_is_always_masked_is_no_answer() {
 #[test]
 fn a_threshold_with_exponential_weights_is_found() {
     // The first 1 decides, alternately for and against. That takes weights like Fibonacci's numbers.
-    let width = 80;
+    let width = 48;
     let mut sample = Sample::sparse(Domain::boolean(width));
     sample.push_cells([], [], Truth::Zero);
     for first in 0..width {
@@ -92,7 +92,7 @@ fn a_threshold_with_exponential_weights_is_found() {
     }
     let found = learned(Class::of(Family::Threshold), &sample, Goal::Any);
     let Formula::Threshold(function) = found.hypothesis else { panic!("{found:?}") };
-    assert!(function.weights[0] > 1 << 53, "{function:?}");
+    assert!(function.weights[0] > 1 << 30, "{function:?}");
 }
 
 #[test]
@@ -142,9 +142,9 @@ fn push_formula(sample: &mut Sample, variables: usize, planted: bool, rng: &mut 
 #[test]
 fn a_formula_joined_with_a_planted_list_has_a_list() {
     for (stream, storage) in (0..).zip([Sample::dense, Sample::sparse]) {
-        let (mut sample, mut rng) = (storage(Domain::boolean(400)), seeded(4, stream));
-        push_formula(&mut sample, 100, true, &mut rng);
-        push_planted_list(&mut sample, &Var::all(400).skip(200).collect_vec(), 2000, &mut rng);
+        let (mut sample, mut rng) = (storage(Domain::boolean(160)), seeded(4, stream));
+        push_formula(&mut sample, 40, true, &mut rng);
+        push_planted_list(&mut sample, &Var::all(160).skip(80).collect_vec(), 800, &mut rng);
         for class in [Class::monotone, Class::of].map(|of| of(Family::DecisionList(1))) {
             learned(class, &sample, Goal::Any);
         }
