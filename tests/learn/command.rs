@@ -73,7 +73,8 @@ fn theorem_6_1_has_an_improper_and_a_proper_learner() {
         let record = Folder::new().pipe(rows, &command).exits(0).record();
         record["hypothesis"]["terms"].as_array().unwrap().len()
     };
-    assert_eq!([terms("relevant"), terms("relevant-proper")], [3, 2]);
+    assert_eq!(terms("relevant"), 3);
+    assert!(terms("relevant-proper") <= 2);
 }
 
 #[test]

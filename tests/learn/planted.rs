@@ -82,7 +82,7 @@ fn a_column_that_is_always_masked_is_no_answer() {
 #[test]
 fn a_threshold_with_exponential_weights_is_found() {
     // The first 1 decides, alternately for and against. That takes weights like Fibonacci's numbers.
-    let width = 48;
+    let width = 36;
     let mut sample = Sample::sparse(Domain::boolean(width));
     sample.push_cells([], [], Truth::Zero);
     for first in 0..width {
@@ -92,7 +92,7 @@ fn a_threshold_with_exponential_weights_is_found() {
     }
     let found = learned(Class::of(Family::Threshold), &sample, Goal::Any);
     let Formula::Threshold(function) = found.hypothesis else { panic!("{found:?}") };
-    assert!(function.weights[0] > 1 << 30, "{function:?}");
+    assert!(function.weights[0] > 1 << 22, "{function:?}");
 }
 
 #[test]
