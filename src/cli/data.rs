@@ -6,7 +6,7 @@ use std::path::Path;
 use autodidact::eval::Score;
 use autodidact::formats::rows::{self, Format};
 use autodidact::formats::table::{self, Coding, LeftOut, Model, Options};
-use autodidact::formats::{Input, Names, text};
+use autodidact::formats::{Input, text};
 use autodidact::logic::{Formula, Lit, Sample};
 use itertools::Itertools;
 use serde::Serialize;
@@ -82,7 +82,9 @@ impl TableArgs {
 impl DataArgs {
     /// The format of `input`.
     pub fn format(&self, input: &Input) -> Format {
-        self.format.unwrap_or_else(|| Format::of(input))
+        // Public data sets come in pairs of tables with these extensions.
+        let is_split = ["train", "test"].contains(&input.extension().as_str());
+        self.format.unwrap_or_else(|| if is_split { Format::Csv } else { Format::of(input) })
     }
 
     /// Reads all the rows of `input`.
@@ -130,10 +132,6 @@ struct HypothesisFields<'a> {
 }
 
 impl Data {
-    pub fn names(&self) -> Names {
-        self.coding.names()
-    }
-
     /// The JSON fields that say how the rows were read.
     pub fn source(&self) -> impl Serialize {
         let target = self.coding.target.as_ref();

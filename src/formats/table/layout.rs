@@ -111,9 +111,9 @@ pub fn open(
             records.dialect.separator = options.separator.unwrap_or_else(|| separator(last));
             recognised = recognise(&split(&last[0].1, records.dialect).texts());
         }
+        // Comments may be the start of an ARFF file, however many they are.
         let is_comment = sample[0].1.starts_with(b"%");
-        if recognised.is_some() && !is_comment
-            || sample.len() >= SAMPLE_LINES && !is_comment
+        if !is_comment && (recognised.is_some() || sample.len() >= SAMPLE_LINES)
             || bytes > SAMPLE_BYTES && sample.len() > 3
         {
             break;

@@ -166,7 +166,8 @@ impl Cells {
             let indices = texts
                 .map(|(text, _)| decoder.index(&Value::unless_marker(text, &markers)))
                 .collect_vec();
-            for word in span.start / 64..span.end.div_ceil(64) {
+            let words = span.start / 64..span.end.div_ceil(64);
+            for (word, part) in words.clone().zip(&mut parts[words]) {
                 let bit = |attribute: usize| u64::from(attribute / 64 == word) << (attribute % 64);
                 let all = span.clone().map(bit).sum();
                 let set = |index: &Option<usize>| match index {
@@ -175,7 +176,7 @@ impl Cells {
                         [index.checked_sub(first).map_or(0, |at| bit(span.start + at)), 0]
                     }
                 };
-                parts[word].push((column.number - 1, indices.iter().map(set).collect()));
+                part.push((column.number - 1, indices.iter().map(set).collect()));
             }
         }
         let (mut ones, mut masked) = (vec![0; stride * self.rows()], vec![0; stride * self.rows()]);
