@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::form::{Form, Prepared};
 use super::plane::{LANES, Plane, Planes};
 use super::query::Query;
-use super::search::Search;
-use super::sliced::{self, Sure};
+use super::search::{Batch, Search};
+use super::sliced;
 use super::split::Partial;
 use super::tally::{self, RuleIndex};
 use crate::logic::{Domain, Formula, Row, Sample, Truth};
@@ -162,66 +162,54 @@ impl<'a> Evaluator<'a> {
     }
 
     fn sliced(&mut self, sample: &Sample, limit: Limit) -> Vec<Option<Truth>> {
-        let needs_search = !self.trusts_stars() && !self.prepared.is_categorical;
         let mut values = Vec::with_capacity(sample.len());
-        let mut rows = Vec::new();
+        let (mut rows, mut open) = (Vec::new(), Vec::new());
         for start in (0..sample.len()).step_by(LANES) {
             rows.clear();
             rows.extend(start..sample.len().min(start + LANES));
             self.planes.load(sample, &rows, &self.prepared.used);
-            let mut sure = sliced::kleene(&self.prepared.form, &self.planes);
-            let open = Plane::first(rows.len()) & !sure[0] & !sure[1];
-            self.stages.direct += rows.len() - if self.trusts_stars() { 0 } else { open.count() };
-            if needs_search && open.any() {
-                self.start_searches(sample, &rows, open, &mut sure);
+            let sure = sliced::kleene(&self.prepared.form, &self.planes);
+            if !self.trusts_stars() {
+                let stars = Plane::first(rows.len()) & !sure[0] & !sure[1];
+                open.extend(stars.lanes().map(|lane| start + lane));
             }
             sliced::extend_values(&mut values, sure, rows.len());
         }
-        if needs_search {
-            self.finish_searches(sample, limit, &mut values);
-        } else if !self.trusts_stars() {
-            for (row, value) in values.iter_mut().enumerate() {
-                if *value == Some(Truth::Star) {
-                    *value = self.refine(sample.row(row), limit.deadline()).ok();
-                }
+        self.stages.direct += sample.len() - open.len();
+        if self.prepared.is_categorical {
+            for row in open {
+                values[row] = self.refine(sample.row(row), limit.deadline()).ok();
             }
+        } else if !open.is_empty() {
+            self.search(sample, open, limit, &mut values);
         }
         values
     }
 
-    /// Adds to `sure` the `open` lanes in which the planes find one value out of reach.
-    fn start_searches(
+    /// Corrects the `*` of those `open` rows on which one value is out of reach.
+    fn search(
         &mut self,
         sample: &Sample,
-        rows: &[usize],
-        mut open: Plane,
-        sure: &mut Sure,
+        mut open: Vec<usize>,
+        limit: Limit,
+        values: &mut [Option<Truth>],
     ) {
-        if self.searches.is_empty() {
+        let Self { prepared, searches, planes, stages, .. } = self;
+        if searches.is_empty() {
             // Where Kleene's value of a CNF is `*`, some clause can be made false. Likewise a DNF.
-            let in_doubt = match &self.prepared.form {
+            let in_doubt = match &prepared.form {
                 Form::Rules(rules) if rules.is_two_level() => vec![rules.default],
                 _ => vec![true, false],
             };
-            let search =
-                |value| Search::new(&self.prepared.clauses_for(value), self.prepared.width());
-            self.searches = in_doubt.into_iter().map(|value| (value, search(value))).collect();
+            let search = |value| Search::new(&prepared.clauses_for(value), prepared.width());
+            searches.extend(in_doubt.into_iter().map(|value| (value, search(value))));
         }
-        for (index, (value, search)) in self.searches.iter_mut().enumerate() {
+        let mut batch = Batch { sample, used: &prepared.used, planes, stages };
+        for (index, (value, search)) in searches.iter_mut().enumerate() {
             if index > 0 {
-                self.planes.load(sample, rows, &self.prepared.used);
+                open.retain(|&row| values[row] == Some(Truth::Star));
             }
-            let refuted = search.start(&mut self.planes, rows, open, &mut self.stages);
-            sure[usize::from(!*value)] |= refuted;
-            open &= !refuted;
-        }
-    }
-
-    fn finish_searches(&mut self, sample: &Sample, limit: Limit, values: &mut [Option<Truth>]) {
-        for (value, search) in &mut self.searches {
-            search.forget(|row| matches!(values[row], Some(Truth::Zero | Truth::One)));
-            let (used, planes) = (&self.prepared.used, &mut self.planes);
-            let verdicts = search.finish(sample, used, planes, limit, &mut self.stages);
+            let verdicts = search.run(&open, &mut batch, limit);
             verdicts.out_of_time.into_iter().for_each(|row| values[row] = None);
             verdicts.refuted.into_iter().for_each(|row| values[row] = Some((!*value).into()));
         }

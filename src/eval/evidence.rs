@@ -140,10 +140,16 @@ impl<'a> Examiner<'a> {
         deadline: Deadline,
     ) -> Result<Option<Vec<Lit>>, EvidenceError> {
         let Some(model) = self.witness(row, true, None, deadline)? else { return Ok(None) };
-        let matters = |cell: &Var| self.prepared.matters(*cell, self.domain);
-        let mut open =
-            row.masked.iter().filter(matters).map(|cell| cell.lit(model[cell])).collect_vec();
-        let (mut implied, mut known) = (Vec::new(), Observation::from(row));
+        let (open, others): (Vec<_>, Vec<_>) =
+            row.masked.iter().partition(|&cell| self.prepared.matters(cell, self.domain));
+        let in_model = |cell: Var| cell.lit(model[cell]);
+        // A column that the formula ignores may still have only one value left.
+        let is_settled = |&cell: &Var| {
+            self.domain.category_of(cell).is_some_and(|column| candidates(row, column).count() <= 1)
+        };
+        let mut implied = others.into_iter().filter(is_settled).map(in_model).collect_vec();
+        let (mut open, mut known) =
+            (open.into_iter().map(in_model).collect_vec(), Observation::from(row));
         while let Some(lit) = open.pop() {
             // Each further model should rule out as many candidates as it can.
             if let Some(query) = &mut self.query {
@@ -157,7 +163,7 @@ impl<'a> Examiner<'a> {
                 }
             }
         }
-        implied.reverse();
+        implied.sort_unstable();
         Ok(Some(implied))
     }
 

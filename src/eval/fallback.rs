@@ -8,8 +8,10 @@ use crate::sat::{Deadline, Encoder, Incremental, SatError};
 /// A row that takes the light solver more conflicts than this goes to CaDiCaL.
 const LIGHT_CONFLICTS: u32 = 20_000;
 
+const PROBE_CONFLICTS: u32 = 500;
+
 /// The plane operations that take as long as one of the light solver's propagations.
-const WORK_PER_PROPAGATION: u64 = 60;
+const WORK_PER_PROPAGATION: u64 = 40;
 
 /// What a solver found for one row.
 pub(super) enum Finding {
@@ -23,13 +25,13 @@ pub(super) struct Fallback {
     light: batsat::Solver<Watch>,
     heavy: Option<Incremental>,
     variables: usize,
+    calls: u64,
 }
 
 #[derive(Default)]
 struct Watch {
     deadline: Deadline,
-    conflicts: u32,
-    gives_up: bool,
+    conflicts_left: u32,
     /// The units and binary clauses learnt since they were last taken.
     learnt: Lists<Lit>,
 }
@@ -37,8 +39,8 @@ struct Watch {
 impl Callbacks for Watch {
     fn on_new_clause(&mut self, clause: &[batsat::Lit], kind: ClauseKind) {
         if matches!(kind, ClauseKind::Learnt) {
-            self.conflicts += 1;
-            self.gives_up |= self.conflicts > LIGHT_CONFLICTS || self.deadline.passed();
+            self.conflicts_left =
+                if self.deadline.passed() { 0 } else { self.conflicts_left.saturating_sub(1) };
             if clause.len() <= 2 {
                 self.learnt.push(clause.iter().copied().map(ours));
             }
@@ -46,7 +48,7 @@ impl Callbacks for Watch {
     }
 
     fn stop(&self) -> bool {
-        self.gives_up
+        self.conflicts_left == 0
     }
 }
 
@@ -68,12 +70,18 @@ impl Fallback {
             buffer.extend(clause.iter().copied().map(theirs));
             light.add_clause_reuse(&mut buffer);
         }
-        Self { light, heavy: None, variables }
+        Self { light, heavy: None, variables, calls: 0 }
     }
 
     /// The work so far, in plane operations.
     pub fn work(&self) -> u64 {
-        self.light.num_propagations() * WORK_PER_PROPAGATION
+        (self.light.num_propagations() + self.calls * self.variables as u64 / 4)
+            * WORK_PER_PROPAGATION
+    }
+
+    /// The work that one row is likely to take.
+    pub fn guess(variables: usize) -> u64 {
+        variables as u64 * WORK_PER_PROPAGATION
     }
 
     /// The short clauses learnt since the last call.
@@ -90,19 +98,8 @@ impl Fallback {
         deadline: Deadline,
     ) -> Result<Finding, SatError> {
         deadline.check()?;
-        let watch = self.light.cb_mut();
-        (watch.deadline, watch.conflicts, watch.gives_up) = (deadline, 0, false);
-        let assumptions: Vec<_> = cells.iter().copied().map(theirs).collect();
-        let answer = self.light.solve_limited(&assumptions);
-        if answer == lbool::TRUE {
-            let model = self.light.get_model();
-            let value = |var: &Var| var.lit(model[var.index()] == lbool::TRUE);
-            return Ok(Finding::Model(wanted.iter().map(value).collect()));
-        }
-        if answer == lbool::FALSE {
-            return Ok(Finding::Clause(
-                self.light.unsat_core().iter().copied().map(ours).collect(),
-            ));
+        if let Some(finding) = self.light(cells, wanted, LIGHT_CONFLICTS, deadline) {
+            return Ok(finding);
         }
         deadline.check()?;
         let heavy = self.heavy.get_or_insert_with(|| {
@@ -117,5 +114,31 @@ impl Fallback {
                 cells.iter().filter(|&&lit| heavy.failed(lit)).map(|&lit| !lit).collect(),
             )
         })
+    }
+
+    /// Like [`solve`](Self::solve), for a question that is worth only a little effort.
+    pub fn probe(&mut self, cells: &[Lit], wanted: &[Var], deadline: Deadline) -> Option<Finding> {
+        self.light(cells, wanted, PROBE_CONFLICTS, deadline)
+    }
+
+    fn light(
+        &mut self,
+        cells: &[Lit],
+        wanted: &[Var],
+        conflicts: u32,
+        deadline: Deadline,
+    ) -> Option<Finding> {
+        self.calls += 1;
+        let watch = self.light.cb_mut();
+        (watch.deadline, watch.conflicts_left) = (deadline, conflicts);
+        let assumptions: Vec<_> = cells.iter().copied().map(theirs).collect();
+        let answer = self.light.solve_limited(&assumptions);
+        if answer == lbool::TRUE {
+            let model = self.light.get_model();
+            let value = |var: &Var| var.lit(model[var.index()] == lbool::TRUE);
+            return Some(Finding::Model(wanted.iter().map(value).collect()));
+        }
+        let core = || Finding::Clause(self.light.unsat_core().iter().copied().map(ours).collect());
+        (answer == lbool::FALSE).then(core)
     }
 }

@@ -22,6 +22,7 @@ mod sliced;
 mod split;
 pub mod stream;
 mod tally;
+mod vector;
 
 pub use evaluator::{Evaluator, Limit, Method, Stages, UnknownMethod};
 pub use evidence::{EvidenceError, Examiner, Explanation};

@@ -139,35 +139,54 @@ fn transpose(
     used: &[u64],
     planes: &mut [Plane],
 ) {
-    for (word, block) in planes.as_chunks_mut::<128>().0.iter_mut().enumerate() {
-        if used[word] == 0 {
+    let mut matrices = [0; 128 * WORDS];
+    // Eight words at a time, so that each cache line of a row is fetched once.
+    for (group, blocks) in planes.as_chunks_mut::<128>().0.chunks_mut(8).enumerate() {
+        let first = 8 * group;
+        let used = &used[first..first + blocks.len()];
+        let within_row = first.min(stride)..(first + blocks.len()).min(stride);
+        if bits::is_empty(used) {
             continue;
         }
-        for (lane, &row) in rows.iter().enumerate() {
-            let at = row * stride + word;
-            let (ones, masked) = if word < stride { (ones[at], masked[at]) } else { (0, 0) };
-            block[2 * (lane % 64)].0[lane / 64 % WORDS] = ones;
-            block[2 * (lane % 64) + 1].0[lane / 64 % WORDS] = !(ones | masked);
+        for bit in 0..64.min(rows.len()) {
+            for (word, &row) in (0..WORDS).zip(rows[bit..].iter().step_by(64)) {
+                let span = row * stride + within_row.start..row * stride + within_row.end;
+                let cells = ones[span.clone()].iter().zip(&masked[span]);
+                for (block, (ones, masked)) in blocks.iter_mut().zip(cells) {
+                    block[2 * bit].0[word] = *ones;
+                    block[2 * bit + 1].0[word] = !(ones | masked);
+                }
+            }
         }
-        // Sixteen 64 × 64 matrices at once, as in `bits::transpose`.
-        swap::<32>(block);
-        swap::<16>(block);
-        swap::<8>(block);
-        swap::<4>(block);
-        swap::<2>(block);
-        swap::<1>(block);
+        for (offset, block) in blocks.iter_mut().enumerate().filter(|(at, _)| used[*at] != 0) {
+            if offset >= within_row.len() {
+                block.as_chunks_mut().0.fill([Plane::NONE, Plane::ALL]);
+                continue;
+            }
+            let words = matrices.as_chunks_mut().0.iter_mut();
+            words.zip(block.iter()).for_each(|(words, plane)| *words = plane.0);
+            flip(&mut matrices);
+            block
+                .iter_mut()
+                .zip(matrices.as_chunks().0)
+                .for_each(|(plane, words)| plane.0 = *words);
+        }
     }
 }
 
+/// [`bits::transpose`] on sixteen interleaved matrices at once.
 #[inline(always)]
-fn swap<const HALF: usize>(block: &mut [Plane; 128]) {
-    let low_bits = u64::MAX / ((1 << HALF) + 1);
-    for square in block.chunks_exact_mut(4 * HALF) {
-        let (top, bottom) = square.split_at_mut(2 * HALF);
-        for (top, bottom) in top.iter_mut().zip(bottom) {
-            let difference = top.zip(*bottom, |top, bottom| (top >> HALF ^ bottom) & low_bits);
-            *bottom ^= difference;
-            *top = top.zip(difference, |top, difference| top ^ difference << HALF);
+fn flip(matrices: &mut [u64; 128 * WORDS]) {
+    // The sizes are hidden, since the compiler vectorises these loops better than their unrolling.
+    for half in std::hint::black_box([32, 16, 8, 4, 2, 1]) {
+        let low_bits = u64::MAX / ((1 << half) + 1);
+        for square in matrices.chunks_exact_mut(4 * WORDS * half) {
+            let (top, bottom) = square.split_at_mut(2 * WORDS * half);
+            for (top, bottom) in top.iter_mut().zip(bottom) {
+                let difference = (*top >> half ^ *bottom) & low_bits;
+                *bottom ^= difference;
+                *top ^= difference << half;
+            }
         }
     }
 }

@@ -10,226 +10,253 @@ use itertools::Itertools;
 
 use super::fallback::{Fallback, Finding};
 use super::plane::{LANES, Plane, Planes};
-use super::propagate::{Clauses, Trail, descend, fitting, refute};
+use super::propagate::{Descend, Fit, Propagator, Refute};
+use super::vector::dispatch;
 use super::{Limit, Stages};
-use crate::logic::{Cnf, Lit, Sample, Var, bits};
+use crate::logic::{Cnf, Lit, Row, Sample, Var, bits};
+use crate::sat::{Deadline, SatError};
 
-/// The most literals in the models that are kept.
-const MAX_MODEL_LITS: usize = 1 << 22;
+/// The most models that are kept, and the most literals in them.
 const MAX_MODELS: usize = 1 << 12;
+const MAX_MODEL_LITS: usize = 1 << 22;
 
 /// Longer clauses from the solver seldom settle another row.
-const MAX_LEARNT_LEN: usize = 6;
+const MAX_LEARNT_LEN: usize = 4;
 
 /// The literals that learnt clauses may add, beyond as many as the formula has.
-const SPARE_LEARNT_LITS: usize = 1 << 14;
+const SPARE_LEARNT_LITS: usize = 1 << 13;
+
+/// The guesses at a shorter clause for each row that the solver refutes.
+const PROBES: usize = 2;
+
+/// While the planes do well, a row has this many tries in them before it may go to the solver.
+const LEAST_TRIES: u64 = 2;
 
 pub(super) struct Search {
-    clauses: Clauses,
-    /// The most literals that `clauses` may grow to.
+    propagator: Propagator,
+    /// The most literals that the clauses may grow to.
     capacity: usize,
-    trail: Trail,
     variables: usize,
-    /// The variables that occur in clauses. The attributes come first.
+    /// The variables that occur in clauses, and how many of them are attributes. Those come first.
     occurring: Vec<Var>,
     attributes: usize,
     /// A literal of each variable, in the order in which they are tried.
     decisions: Vec<Lit>,
-    /// Models, as far as the attributes go.
-    models: Vec<Vec<Lit>>,
+    /// Models as far as the attributes go, the most recently useful first.
+    models: VecDeque<Vec<Lit>>,
     fallback: Option<Fallback>,
-    solver_calls: u64,
-    /// The rows that are still open, each with the number of models that it is known not to fit.
-    waiting: VecDeque<(usize, usize)>,
+    solved_rows: u64,
+    /// The work of the last descent.
+    descent_work: u64,
 }
 
-/// What became of the rows that waited.
+/// The rows that were not found to extend to a model.
 #[derive(Default)]
 pub(super) struct Verdicts {
     pub refuted: Vec<usize>,
     pub out_of_time: Vec<usize>,
 }
 
+/// A dense sample, the attributes of it that matter, and planes to load them in.
+pub(super) struct Batch<'a> {
+    pub sample: &'a Sample,
+    pub used: &'a [u64],
+    pub planes: &'a mut Planes,
+    pub stages: &'a mut Stages,
+}
+
 impl Search {
     /// A search in which the first `width` variables are attributes.
     pub fn new(cnf: &Cnf, width: usize) -> Self {
         let variables = cnf.variables().max(width);
-        let mut clauses = Clauses::new(variables);
-        let mut occurs = bits::empty(variables);
-        for clause in cnf.normalised().clauses().iter() {
+        let mut propagator = Propagator::new(variables);
+        let mut counts = vec![0_u32; 2 * variables];
+        let cnf = cnf.normalised();
+        for clause in cnf.clauses().iter().sorted_by_key(|clause| clause.len().min(4)) {
             if !clause.windows(2).any(|pair| pair[0] == !pair[1]) {
-                clause.iter().for_each(|lit| bits::insert(&mut occurs, lit.var().index()));
-                clauses.push(clause);
+                clause.iter().for_each(|lit| counts[lit.code()] += 1);
+                propagator.push(clause);
             }
         }
-        let occurring = bits::members(&occurs).map(Var::from_index).collect_vec();
+        let count = |var: Var, value| counts[var.lit(value).code()];
+        let total = |var: Var| count(var, true) + count(var, false);
+        let occurring = Var::all(variables).filter(|&var| total(var) > 0).collect_vec();
+        let mut decisions = occurring
+            .iter()
+            .map(|&var| var.lit(count(var, true) > count(var, false)))
+            .collect_vec();
+        // Left for later, a busy variable is implied in a few lanes at a time, at full cost each time.
+        decisions.sort_by_key(|lit| std::cmp::Reverse(total(lit.var())));
         Self {
-            capacity: 2 * clauses.all().items().len() + SPARE_LEARNT_LITS,
-            clauses,
-            trail: Trail::new(variables),
+            capacity: 2 * propagator.clauses.all.items().len() + SPARE_LEARNT_LITS,
+            propagator,
             variables,
             attributes: occurring.partition_point(|var| var.index() < width),
-            decisions: occurring.iter().map(|var| var.lit(false)).collect(),
+            decisions,
             occurring,
-            models: Vec::new(),
+            models: VecDeque::new(),
             fallback: None,
-            solver_calls: 0,
-            waiting: VecDeque::new(),
+            solved_rows: 0,
+            descent_work: 0,
         }
     }
 
-    /// The first pass over the `live` lanes of `planes`, which hold `rows`. Returns the refuted
-    /// lanes. The rows that it does not settle wait for [`finish`](Self::finish).
-    pub fn start(
-        &mut self,
-        planes: &mut Planes,
-        rows: &[usize],
-        live: Plane,
-        stages: &mut Stages,
-    ) -> Plane {
-        let refuted = self.refute(planes, live, stages);
-        let left = self.descend(planes, live & !refuted, stages);
-        self.waiting.extend(left.lanes().map(|lane| (rows[lane], 0)));
-        refuted
-    }
-
-    /// Settles the waiting rows. `load` puts rows of `sample` in the planes.
-    pub fn finish(
-        &mut self,
-        sample: &Sample,
-        used: &[u64],
-        planes: &mut Planes,
-        limit: Limit,
-        stages: &mut Stages,
-    ) -> Verdicts {
+    /// Decides the `rows` of `batch`.
+    pub fn run(&mut self, rows: &[usize], batch: &mut Batch<'_>, limit: Limit) -> Verdicts {
         let mut verdicts = Verdicts::default();
-        // The solver's share of the work grows while the planes do worse than it would.
-        let mut share = 1;
-        while !self.waiting.is_empty() {
-            if limit.deadline().passed() {
-                verdicts.out_of_time.extend(self.waiting.drain(..).map(|(row, _)| row));
+        let mut waiting: VecDeque<(usize, u64)> = rows.iter().map(|&row| (row, 0)).collect();
+        // The solver's share of the work, in eighths, grows while the planes do worse than it would.
+        let (mut share, mut allowance) = (1, self.solver_work());
+        while !waiting.is_empty() {
+            if matches!(limit, Limit::Until(deadline) if deadline.passed()) {
+                verdicts.out_of_time.extend(waiting.drain(..).map(|(row, _)| row));
                 break;
             }
-            let (rows, seen): (Vec<_>, Vec<_>) =
-                self.waiting.drain(..self.waiting.len().min(LANES)).unzip();
-            let work_before = self.trail.work;
-            planes.load(sample, &rows, used);
-            let refuted = self.refute(planes, Plane::first(rows.len()), stages);
+            let (rows, tries): (Vec<_>, Vec<_>) = waiting.drain(..waiting.len().min(LANES)).unzip();
+            let work_before = self.propagator.trail.work;
+            let (refuted, left) = self.round(&rows, batch);
             verdicts.refuted.extend(refuted.lanes().map(|lane| rows[lane]));
-            let first_model = seen.into_iter().min().unwrap_or(0);
-            let open = Plane::first(rows.len()) & !refuted;
-            let open = self.match_models(planes, open, first_model, stages);
-            let left = self.descend(planes, open, stages);
-            let work = self.trail.work - work_before + 8 * self.variables as u64;
 
-            let settled = (rows.len() - left.count()) as u64;
-            let saved = settled * self.solver_work() / self.solver_calls.max(1);
-            let (goal, seen) = (self.solver_work(), self.models.len());
-            let goal = if saved > work {
-                share = 1;
-                goal + work / 4
-            } else {
-                share = (2 * share).min(64);
-                goal + work * share / 4
-            };
-            for row in left.lanes().map(|lane| rows[lane]) {
-                if self.solver_work() < goal {
-                    self.solve(sample, row, limit, &mut verdicts, stages);
-                } else {
-                    self.waiting.push_back((row, seen));
+            let work = self.propagator.trail.work - work_before + 4 * self.variables as u64;
+            let solver_work = self.solver_work() + Fallback::guess(self.variables);
+            let saved = (rows.len() - left.count()) as u64 * solver_work / (self.solved_rows + 1);
+            share = if saved > work { 1 } else { (4 * share).min(256) };
+            allowance = allowance.min(self.solver_work()) + work * share / 8;
+            for (row, tries) in left.lanes().map(|lane| (rows[lane], tries[lane] + 1)) {
+                if self.solver_work() >= allowance || share == 1 && tries < LEAST_TRIES {
+                    waiting.push_back((row, tries));
+                    continue;
+                }
+                let answer = self.solve(batch.sample.row(row), limit.deadline());
+                batch.stages.solver += usize::from(answer.is_ok());
+                match answer {
+                    Ok(true) => {}
+                    Ok(false) => verdicts.refuted.push(row),
+                    Err(_) => verdicts.out_of_time.push(row),
                 }
             }
         }
         verdicts
     }
 
-    /// Stops waiting for the rows that `is_settled` accepts.
-    pub fn forget(&mut self, is_settled: impl Fn(usize) -> bool) {
-        self.waiting.retain(|&(row, _)| !is_settled(row));
-    }
-
     fn solver_work(&self) -> u64 {
-        let calls = self.solver_calls * 4 * self.variables as u64;
-        self.fallback.as_ref().map_or(0, Fallback::work) + calls
+        self.fallback.as_ref().map_or(0, Fallback::work)
     }
 
-    fn refute(&mut self, planes: &mut Planes, live: Plane, stages: &mut Stages) -> Plane {
+    /// One try in the planes. Returns the lanes that are refuted, and those that stay open.
+    fn round(&mut self, rows: &[usize], batch: &mut Batch<'_>) -> (Plane, Plane) {
+        let Batch { sample, used, planes, stages } = batch;
+        planes.load(sample, rows, used);
         planes.widen(self.variables);
-        let refuted = refute(&self.clauses, &mut self.trail, planes, live);
+        let live = Plane::first(rows.len());
+        let refuted = dispatch(Refute { propagator: &mut self.propagator, planes, live });
+        let unmatched = self.match_models(planes, live & !refuted);
+        let left = self.descend(planes, unmatched);
         stages.propagation += refuted.count();
-        refuted
+        stages.models += rows.len() - refuted.count() - unmatched.count();
+        stages.search += unmatched.count() - left.count();
+        (refuted, left)
     }
 
-    /// Returns the lanes that fit no model from `first` on.
-    fn match_models(
-        &mut self,
-        planes: &Planes,
-        mut live: Plane,
-        first: usize,
-        stages: &mut Stages,
-    ) -> Plane {
-        stages.models += live.count();
-        for model in &self.models[first..] {
-            live &= !fitting(model, planes, live, &mut self.trail.work);
-            if !live.any() {
+    /// Returns the lanes that fit none of the models tried. Each fit pays for more tries.
+    fn match_models(&mut self, planes: &Planes, mut live: Plane) -> Plane {
+        let work = &mut self.propagator.trail.work;
+        let mut allowance = *work + self.descent_work / 4;
+        for index in 0..self.models.len() {
+            if *work > allowance || !live.any() {
                 break;
             }
+            let fitting = dispatch(Fit { model: &self.models[index], planes, live, work });
+            if fitting.any() {
+                live &= !fitting;
+                allowance += fitting.count() as u64 * self.descent_work / 128;
+                self.models.swap(index, index / 2);
+            }
         }
-        stages.models -= live.count();
         live
     }
 
     /// Returns the lanes in which no model is found. The next try starts where these got stuck.
-    fn descend(&mut self, planes: &mut Planes, live: Plane, stages: &mut Stages) -> Plane {
+    fn descend(&mut self, planes: &mut Planes, live: Plane) -> Plane {
         if !live.any() {
             return live;
         }
-        let mut dead_ends = Vec::new();
-        let (clauses, trail) = (&self.clauses, &mut self.trail);
-        let satisfied = descend(clauses, trail, planes, live, &self.decisions, &mut dead_ends);
-        stages.search += satisfied.count();
+        let Self { propagator, decisions, .. } = self;
+        let (work_before, dead_ends) = (propagator.trail.work, &mut Vec::new());
+        let satisfied = dispatch(Descend { propagator, planes, live, decisions, dead_ends });
+        self.descent_work = propagator.trail.work - work_before;
         if !dead_ends.is_empty() {
-            let stuck = bits::collect(self.decisions.len(), dead_ends.iter().copied());
-            let others =
-                self.decisions.iter().enumerate().filter(|(at, _)| !bits::contains(&stuck, *at));
-            let first = dead_ends.iter().map(|&position| self.decisions[position]);
-            self.decisions = first.chain(others.map(|(_, &lit)| lit)).collect();
+            let stuck = bits::collect(decisions.len(), dead_ends.iter().copied());
+            let others = (0..decisions.len()).filter(|&at| !bits::contains(&stuck, at));
+            *decisions = dead_ends.iter().copied().chain(others).map(|at| decisions[at]).collect();
         }
         live & !satisfied
     }
 
-    fn solve(
-        &mut self,
-        sample: &Sample,
-        row: usize,
-        limit: Limit,
-        verdicts: &mut Verdicts,
-        stages: &mut Stages,
-    ) {
+    /// Whether `row` extends to a model, by the solver.
+    fn solve(&mut self, row: Row<'_>, deadline: Deadline) -> Result<bool, SatError> {
         let attributes = self.occurring[..self.attributes].iter();
-        let cells = sample.row(row);
         let cells =
-            attributes.filter_map(|&var| Some(var.lit(cells.get(var).known()?))).collect_vec();
-        let clauses = self.clauses.all();
+            attributes.filter_map(|&var| Some(var.lit(row.get(var).known()?))).collect_vec();
+        let clauses = &self.propagator.clauses.all;
         let fallback = self.fallback.get_or_insert_with(|| Fallback::new(self.variables, clauses));
-        let finding = fallback.solve(&cells, clauses, &self.occurring, limit.deadline());
-        fallback.take_learnt().iter().for_each(|clause| self.learn(clause));
-        self.solver_calls += 1;
-        stages.solver += usize::from(finding.is_ok());
-        match finding {
-            Ok(Finding::Model(model)) => self.adopt(model),
-            Ok(Finding::Clause(clause)) => {
-                self.learn(&clause);
-                verdicts.refuted.push(row);
+        self.solved_rows += 1;
+        let extends = match fallback.solve(&cells, clauses, &self.occurring, deadline)? {
+            Finding::Model(model) => {
+                self.adopt(model);
+                true
             }
-            Err(_) => verdicts.out_of_time.push(row),
+            Finding::Clause(clause) => {
+                let clause = self.shorten(clause, deadline);
+                self.learn(&clause);
+                false
+            }
+        };
+        let learnt = self.fallback.as_mut().map(Fallback::take_learnt).unwrap_or_default();
+        learnt.iter().for_each(|clause| self.learn(clause));
+        Ok(extends)
+    }
+
+    /// A solver's clause is seldom minimal. A few of its literals that cover every known model are
+    /// likely a consequence too; if they are not, the attempt yields a model unlike the others.
+    fn shorten(&mut self, clause: Vec<Lit>, deadline: Deadline) -> Vec<Lit> {
+        for _ in 0..PROBES {
+            let guess = self.cover(&clause).filter(|guess| guess.len() < clause.len());
+            let Some((guess, fallback)) = guess.zip(self.fallback.as_mut()) else { break };
+            let cells = guess.iter().map(|&lit| !lit).collect_vec();
+            match fallback.probe(&cells, &self.occurring, deadline) {
+                Some(Finding::Model(model)) => self.adopt(model),
+                Some(Finding::Clause(shorter)) => return shorter,
+                None => break,
+            }
         }
+        clause
+    }
+
+    /// Few literals of `clause`, one of which is true in each of the first 64 models.
+    fn cover(&self, clause: &[Lit]) -> Option<Vec<Lit>> {
+        let models = self.models.iter().take(64);
+        let covered = |&lit: &Lit| {
+            let at = self.occurring.partition_point(|&var| var < lit.var());
+            (lit, models.clone().fold(0_u64, |set, model| set << 1 | u64::from(model[at] == lit)))
+        };
+        let options = clause.iter().map(covered).collect_vec();
+        let (mut cover, mut rest) = (Vec::new(), !u64::MAX.unbounded_shl(models.len() as u32));
+        while rest != 0 {
+            let (lit, set) = options.iter().max_by_key(|(_, set)| (set & rest).count_ones())?;
+            if cover.len() == MAX_LEARNT_LEN || set & rest == 0 {
+                return None;
+            }
+            cover.push(*lit);
+            rest &= !set;
+        }
+        Some(cover)
     }
 
     fn learn(&mut self, clause: &[Lit]) {
-        let has_room = clause.len() <= 1 || self.clauses.all().items().len() < self.capacity;
-        if has_room && clause.len() <= MAX_LEARNT_LEN {
-            self.clauses.push(clause);
+        let has_room = self.propagator.clauses.all.items().len() < self.capacity;
+        if clause.len() <= 1 || has_room && clause.len() <= MAX_LEARNT_LEN {
+            self.propagator.push(clause);
         }
     }
 
@@ -240,9 +267,8 @@ impl Search {
         for lit in &mut self.decisions {
             *lit = lit.var().lit(bits::contains(&ones, lit.var().index()));
         }
-        if self.models.len() < MAX_MODELS.min(MAX_MODEL_LITS / self.attributes.max(1)) {
-            model.truncate(self.attributes);
-            self.models.push(model);
-        }
+        model.truncate(self.attributes);
+        self.models.push_front(model);
+        self.models.truncate(MAX_MODELS.min(MAX_MODEL_LITS / self.attributes.max(1)));
     }
 }

@@ -119,6 +119,9 @@ pub fn in_order<T: Send, E: From<ReadError> + Send, W: FnMut(&Sample, usize) -> 
     worker: impl Fn() -> W + Sync,
     emit: impl FnMut(T) -> Result<(), E> + Send,
 ) -> Result<(), E> {
+    // Once glibc has freed one large block it keeps the memory of each batch for the next, where
+    // it would otherwise hand it back and fault it in again.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 24)));
     let threads = rayon::current_num_threads();
     let intake = Mutex::new(Intake { rows, batches: 0, rows_read: 0, has_ended: false });
     let outlet = Mutex::new(Outlet { emit, next: 0, early: BTreeMap::new(), result: Ok(()) });

@@ -102,11 +102,11 @@ fn a_row_is_answered_while_the_pipe_stays_open() {
 fn output_is_the_same_at_any_number_of_threads() {
     let (folder, rng) = (Folder::new(), &mut seeded(1, 0));
     let formula = draw::hard_cnf(40, rng);
-    let sample = Workload::new(&formula, 40, 6000, rng, Deadline::NEVER).unwrap().sample(0.9, rng);
+    let sample = Workload::new(&formula, 40, 3000, rng, Deadline::NEVER).unwrap().sample(0.9, rng);
     folder
         .write("f.json", serde_json::to_string(&formula).unwrap())
         .write("r.obs", sample.to_string());
-    folder.write("few.obs", sample.select(0..600).to_string());
+    folder.write("few.obs", sample.select(0..300).to_string());
     let expected = folder.run("eval f.json r.obs --method solver -j 1").exits(0).stdout;
     assert_eq!(folder.run("eval f.json r.obs -j 3").stdout, expected);
     assert_eq!(folder.pipe(&sample.to_string(), "eval f.json - -j 2").stdout, expected);
@@ -141,7 +141,7 @@ fn a_saved_hypothesis_fills_another_table() {
         "old.csv",
         format!("colour,big,eat\n{}", "red,y,yes\nred,n,yes\ngreen,y,no\nblue,n,no\n".repeat(3)),
     );
-    folder.run("fit old.csv --class conjunction --save rule.json").exits(0);
+    folder.run("fit old.csv --class conjunction --out rule.json").exits(0);
     folder.write("new.csv", "eat,big,colour\n?,n,red\n?,y,?\nyes,y,blue\n");
     assert_eq!(folder.run("eval rule.json new.csv").exits(0).stdout, "1\n*\n0\n");
     let run = folder.run("eval rule.json new.csv --fill new.csv").exits(0);

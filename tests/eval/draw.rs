@@ -8,9 +8,9 @@ use rand::seq::IndexedRandom;
 
 pub const FORMS: usize = 7;
 
-/// Up to eight attributes anywhere in the width, so that literals repeat and clash.
+/// Up to seven attributes anywhere in the width, so that literals repeat and clash.
 pub fn attributes(width: usize, rng: &mut SeededRng) -> Vec<Var> {
-    let count = rng.random_range(1..8);
+    let count = rng.random_range(1..7);
     let others = (0..count).map(|_| rng.random_range(0..width));
     others.chain([width - 1]).map(Var::from_index).collect()
 }

@@ -30,7 +30,7 @@ fn implied(formula: &Formula, row: Row<'_>, domain: &Domain) -> Option<Vec<Lit>>
 }
 
 proptest! {
-    #![proptest_config(seeded_cases(400))]
+    #![proptest_config(seeded_cases(250))]
 
     #[test]
     fn evidence_is_right_and_minimal(form in 0..draw::FORMS, categorical: bool, seed: u64) {

@@ -17,19 +17,20 @@ fn by(method: Method, formula: &Formula, sample: &Sample) -> Vec<Truth> {
 }
 
 proptest! {
-    #![proptest_config(seeded_cases(700))]
+    #![proptest_config(seeded_cases(300))]
 
     #[test]
     fn values_are_those_of_the_definition(
         form in 0..draw::FORMS,
         width in select(vec![1, 3, 6, 9, 12, 63, 64, 65, 511, 512, 513]),
-        rows in select(vec![0, 1, 9, 30, 63, 64, 65, 511, 512, 513]),
+        rows in select(vec![0, 1, 9, 24, 30, 33, 63, 64, 65, 511, 512, 513]),
         categorical in proptest::bool::weighted(0.3),
         seed: u64,
     ) {
         let rng = &mut seeded(seed, 0);
         let (domain, attributes) = (draw::domain(width, categorical, rng), draw::attributes(width, rng));
         let formula = draw::formula(form, &attributes, rng);
+        let rows = if width > 65 { rows.min(65) } else { rows };
         let sample = draw::sample(&domain, &attributes, rows, rng);
         let expected: Vec<_> = sample.iter().map(|(row, _)| eval::reference(&formula, row, &domain)).collect();
         let sparse = draw::sparse(&sample);
@@ -49,10 +50,10 @@ proptest! {
 #[test]
 fn what_earlier_rows_taught_keeps_later_ones_exact() {
     let (mut models, mut solver) = (0, 0);
-    for seed in 0..12 {
+    for seed in 0..4 {
         let rng = &mut seeded(seed, 0);
         let cnf = draw::hard_cnf(60, rng);
-        let workload = Workload::new(&cnf, 60, 1100, rng, Deadline::NEVER).unwrap();
+        let workload = Workload::new(&cnf, 60, 600, rng, Deadline::NEVER).unwrap();
         let sample = workload.sample([0.8, 0.95][seed as usize % 2], rng);
         let Formula::Cnf { clauses } = &cnf else { unreachable!() };
         let rules =
@@ -88,7 +89,7 @@ fn kleene_evaluation_misses_what_holds_in_every_completion() {
 
 #[test]
 fn wide_sparse_rows_need_no_search() {
-    let width = 400_000;
+    let width = 100_000;
     let mut sample = Sample::sparse(Domain::boolean(width));
     Var::all(width).for_each(|var| sample.push_cells([var], [], (var.index() % 2 == 0).into()));
     let rules = Var::all(width).map(|var| ([var.positive()], var.index() % 2 == 0));

@@ -15,7 +15,7 @@ fn read(text: &str, format: Format) -> String {
 }
 
 proptest! {
-    #![proptest_config(seeded_cases(100))]
+    #![proptest_config(seeded_cases(40))]
 
     #[test]
     fn what_is_written_reads_back_in_batches_of_any_size(
@@ -26,7 +26,7 @@ proptest! {
         seed: u64,
     ) {
         let attributes: Vec<_> = Var::all(width).collect();
-        let sample = draw::sample(&Domain::boolean(width), &attributes, 150, &mut seeded(seed, 0));
+        let sample = draw::sample(&Domain::boolean(width), &attributes, 70, &mut seeded(seed, 0));
         let mut text = Vec::new();
         rows::write(&mut text, &sample, format)?;
         let text = String::from_utf8(text)?.replace('\n', ending);

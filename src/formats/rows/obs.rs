@@ -12,6 +12,12 @@ use crate::logic::{ShapeError, Truth, bits};
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn push_plain(text: &[u8], width: usize, most: usize, rows: &mut Words) -> usize {
     let stride = bits::words_for(width);
+    // One allocation a batch, unless the caller wants all there is.
+    let words = most.saturating_sub(rows.labels.len()).saturating_mul(stride);
+    if rows.labels.len() <= 1 && words <= 1 << 21 {
+        rows.ones.reserve(words);
+        rows.masked.reserve(words);
+    }
     let mut start = 0;
     'lines: while let Some(tail) = text.get(start + width..).filter(|_| rows.labels.len() < most) {
         let (label, tail_bytes) = match *tail {
