@@ -44,6 +44,7 @@ fn rate(text: &str) -> Result<f64, &'static str> {
 }
 
 pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
+    args.plot.iter().try_for_each(|path| output::spare_inputs(path, &args.formulas))?;
     let (mut out, mut all, mut exit) = (output::stdout(), Vec::new(), Exit::Answered);
     for input in &args.formulas {
         let measured = match measure(input, &args, common) {

@@ -98,6 +98,7 @@ fn fill(subject: &Subject, path: &Path, args: &Args, common: &Common) -> anyhow:
         data.format(rows).is_table(),
         "{rows}: --fill takes a table; if this is one, add --format csv"
     );
+    output::spare_inputs(path, [&args.formula])?;
     let to_stdout = path.as_os_str() == "-";
     ensure!(!(to_stdout && common.json), "with --json, --fill needs a file to write");
     let mut table = table::Stream::open(rows.open()?, subject.for_table(), &data.table.options())?;
