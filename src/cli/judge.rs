@@ -30,7 +30,7 @@ pub struct Args {
 #[derive(clap::Subcommand)]
 enum Subject {
     Learner(Box<LearnerArgs>),
-    Reduction(ReductionArgs),
+    Reduction(Box<ReductionArgs>),
 }
 
 /// Judge a program that reads a CSV table and prints a hypothesis or `none`
@@ -119,10 +119,15 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
             let LearnerArgs { run, improper, realizable, pac, data, reading } = *args;
             let pac = pac.map(|values| Pac { epsilon: values[0], delta: values[1] });
             let options = Options { improper, realizable, pac, ..run.options(common) };
-            let load = |input: &Input| Ok(reading.load(input)?.sample);
+            let load = |input: &Input| {
+                let loaded = reading.load(input)?;
+                loaded.describe(&mut std::io::stderr())?;
+                Ok(loaded.sample)
+            };
             run.judge(&data, load, judge::learner, &options, common)
         }
-        Subject::Reduction(ReductionArgs { run, data, header }) => {
+        Subject::Reduction(args) => {
+            let ReductionArgs { run, data, header } = *args;
             let load = |input: &Input| Ok(dimacs::read(input.open()?, header.header())?.cnf);
             run.judge(&data, load, judge::reduction, &run.options(common), common)
         }
@@ -153,6 +158,9 @@ impl RunArgs {
         common: &Common,
     ) -> anyhow::Result<Exit> {
         let class = self.class.class()?;
+        if let Some(path) = &self.junit {
+            output::spare_inputs(path, files.iter().chain(&self.replay))?;
+        }
         let (mut data, mut exit) = (Vec::new(), Exit::Answered);
         if let Some(input) = &self.replay {
             data.push((input.to_string(), judge::load(input)?));

@@ -112,6 +112,8 @@ fn bad_usage_is_refused() {
     judge(&folder, "--pac 1e-9 0.1", "").refuses("past the limit");
     judge(&folder, "--cases 0", "").refuses("no case");
     folder.write("new.json", r#"{"version":2}"#);
+    judge(&folder, "--replay new.json --junit new.json", "").refuses("new.json");
+    assert_eq!(folder.read("new.json"), r#"{"version":2}"#);
     judge(&folder, "--replay new.json", "").refuses("version is 2");
 }
 
