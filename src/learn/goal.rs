@@ -97,21 +97,23 @@ fn improve(
     goal: Goal,
     oracle: &Oracle<'_>,
 ) -> Result<bool, LearnError> {
-    while goal != Goal::Any {
+    if goal == Goal::Any {
+        return Ok(false);
+    }
+    loop {
         prune::prune(class, best, sample, oracle.deadline())?;
         // Where a constant fits, `any` has returned it.
         if best.size() <= 1 {
             return Ok(true);
         }
         if goal == Goal::Small {
-            break;
+            return Ok(false);
         }
         match within(class, best.size() - 1, sample, oracle)? {
             Answer::Hypothesis(smaller) => *best = smaller,
             Answer::None(_) => return Ok(true),
         }
     }
-    Ok(false)
 }
 
 fn within(
