@@ -94,8 +94,9 @@ pub fn check(
             tally.check(class.contains(&witness.concept) && supports(&witness, &sample), || {
                 case("the witness does not give these rows").formula(witness.concept.clone())
             });
-            // The paper's formulas have three literals a clause.
-            if tally.gap.is_none() && cnf.clauses().iter().all(|clause| clause.len() == 3) {
+            // The paper's formulas have three different variables in each clause.
+            let is_strict = variables == 3 && cnf.clauses().iter().all(|clause| clause.len() == 3);
+            if is_strict && tally.gap.is_none() {
                 tally.gap = ambiguity(&witness, &sample).map(|case| Box::new(case.cnf(&cnf)));
             }
         }
