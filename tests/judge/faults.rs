@@ -217,7 +217,9 @@ fn every_planted_fault_is_found_and_shrunk() {
             let options = Options { seed, shrink_time: Duration::MAX, ..Options::default() };
             let report = judge::learner(class, &learner, &[], &options).unwrap();
             latest = report.cases().max(latest);
-            let Some(failure) = report.failures.iter().find(|f| f.fault.kind == kind) else {
+            // A misread cell can show as a conflict or as a wrong none, whichever comes first.
+            let is_expected = |found| found == kind || (kind, found) == (WrongNone, Conflict);
+            let Some(failure) = report.failures.iter().find(|f| is_expected(f.fault.kind)) else {
                 missed.push(format!("{fault} for {class}, seed {seed}: {}", report.summary()));
                 continue;
             };
@@ -228,7 +230,7 @@ fn every_planted_fault_is_found_and_shrunk() {
             let smaller =
                 judge::learner(class, &learner, &(0..rows).map(without).collect_vec(), &only);
             assert!(
-                smaller.unwrap().failures.iter().all(|f| f.fault.kind != kind),
+                smaller.unwrap().failures.iter().all(|f| f.fault.kind != failure.fault.kind),
                 "{fault}: {failure}"
             );
         }
