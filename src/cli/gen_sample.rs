@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 use autodidact::formats::dimacs::Header;
 use autodidact::formats::rows::{self, Format};
+use autodidact::formats::table;
 use autodidact::formats::{Input, Names, formula, replace_file, text};
 use autodidact::generate::sample;
 use autodidact::logic::{Class, Formula, seeded};
@@ -124,7 +125,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
             format @ (Format::Csv | Format::Tsv) if is_table => {
                 data.describe(&mut io::stderr())?;
                 let separator = if format == Format::Tsv { b'\t' } else { b',' };
-                sample::write_table(&mut out, &masked, &data.coding, separator)?;
+                table::write(&mut out, &masked, &data.coding, separator)?;
             }
             format => rows::write(&mut out, &masked, format)?,
         }

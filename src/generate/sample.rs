@@ -11,13 +11,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use std::io::{self, Write};
-
 use itertools::Itertools;
 use rand::seq::index;
 use rand::{Rng, RngExt};
 
-use crate::formats::table::{Coding, Kind};
 use crate::logic::{
     Class, DecisionList, Domain, Family, Formula, Lit, MAX_VARIABLES, Sample, Threshold, Truth,
     Var, bits,
@@ -155,60 +152,4 @@ pub fn masked(
 pub fn check_size(width: usize, rows: usize) -> Result<(), SampleError> {
     let fits = width <= MAX_VARIABLES && rows <= MAX_CELLS / width.max(1).next_multiple_of(64);
     if fits { Ok(()) } else { Err(SampleError::TooLarge { rows, width }) }
-}
-
-/// Writes a masked table with the names and values of the one that `coding` was read from.
-///
-/// A hidden cell is `?`. Columns that were not read as attributes or as the target are left out.
-///
-/// # Errors
-/// If writing fails.
-pub fn write_table(
-    out: &mut impl Write,
-    sample: &Sample,
-    coding: &Coding,
-    separator: u8,
-) -> io::Result<()> {
-    // The place in the table, the name, the first attribute (none for the target), and the values.
-    let mut columns: Vec<(usize, &str, Option<usize>, &Kind)> = Vec::new();
-    let mut first = 0;
-    for column in &coding.columns {
-        columns.push((column.number, &column.name, Some(first), &column.kind));
-        first += column.kind.width();
-    }
-    let target = coding.target.as_ref().map(|target| {
-        (
-            target,
-            Kind::Boolean {
-                zero: Some(target.negative.clone()),
-                one: Some(target.positive.clone()),
-            },
-        )
-    });
-    columns.extend(
-        target.iter().map(|(target, kind)| (target.number, target.name.as_str(), None, kind)),
-    );
-    columns.sort_by_key(|column| column.0);
-
-    // The writer fills a buffer, so that an error of `out`, such as a closed pipe, keeps its kind.
-    let mut builder = csv::WriterBuilder::new();
-    let mut writer = builder.delimiter(separator).from_writer(Vec::new());
-    writer.write_record(columns.iter().map(|column| column.1))?;
-    for (row, label) in sample.iter() {
-        writer.write_record(columns.iter().map(|&(_, _, first, kind)| {
-            let cell =
-                |offset| first.map_or(label, |first| row.get(Var::from_index(first + offset)));
-            let value = match kind {
-                Kind::Boolean { zero, one } => {
-                    cell(0).known().and_then(|is_one| if is_one { one } else { zero }.as_ref())
-                }
-                Kind::Categorical { values } => {
-                    (0..values.len()).find(|&at| cell(at) == Truth::One).map(|at| &values[at])
-                }
-            };
-            value.map_or("?", String::as_str)
-        }))?;
-    }
-    writer.flush()?;
-    out.write_all(writer.get_ref())
 }

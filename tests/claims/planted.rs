@@ -79,6 +79,20 @@ fn a_table_keeps_its_names_and_values() {
 }
 
 #[test]
+fn text_that_a_spreadsheet_would_run_is_written_inert_and_reads_back() {
+    let body = "yes,\"=SUM(1,2)\",-1\nno,@a,1\nyes,blue,1\n".repeat(5);
+    let mask = |table: &str| {
+        Folder::new().pipe(table, "gen sample --from - --format csv --sensor none").exits(0).stdout
+    };
+    let written = mask(&format!("class,=cmd(),sign\n{body}"));
+    assert!(
+        written.starts_with("class,'=cmd(),sign\nyes,\"'=SUM(1,2)\",-1\nno,'@a,1\n"),
+        "{written}"
+    );
+    assert_eq!(mask(&written), written);
+}
+
+#[test]
 fn bad_requests_are_refused() {
     let folder = Folder::new();
     folder.pipe("01|1\n0*|1\n", "gen sample --from -").refuses("row 2 has a missing cell");

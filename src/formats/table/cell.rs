@@ -1,5 +1,6 @@
 //! What the text of one cell means.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt::Write;
 
@@ -25,13 +26,18 @@ pub fn text(raw: &[u8]) -> String {
     let unquoted = match (inside('"'), inside('\'')) {
         (Some(inner), _) => inner.replace("\"\"", "\""),
         (_, Some(inner)) => inner.replace("\\'", "'"),
-        _ => bare.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(bare).to_owned(),
+        _ => bare.to_owned(),
     };
-    unquoted.trim_matches(is_padding).to_owned()
+    let text = unquoted.trim_matches(is_padding);
+    text.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(text).to_owned()
 }
 
-/// Whether a spreadsheet would run `text`, unless an apostrophe comes first.
-pub fn is_formula(text: &str) -> bool {
+/// `text` with an apostrophe first if a spreadsheet would run it.
+pub fn inert(text: &str) -> Cow<'_, str> {
+    if is_formula(text) { format!("'{text}").into() } else { text.into() }
+}
+
+fn is_formula(text: &str) -> bool {
     text.len() > 1 && text.starts_with(['=', '@', '+', '-']) && Value::of(text).number().is_none()
 }
 

@@ -15,6 +15,7 @@ mod model;
 mod record;
 mod spellings;
 mod stream;
+mod write;
 
 pub use binding::Subject;
 pub use coding::{Coding, Column, Kind, Target};
@@ -23,6 +24,7 @@ pub use model::Model;
 pub use record::MAX_COLUMNS;
 pub use spellings::MAX_VALUES;
 pub use stream::Stream;
+pub use write::write;
 
 /// What the reader should not work out for itself. Columns go by name, or by number from 1.
 #[derive(Clone, Debug, Default)]

@@ -230,12 +230,7 @@ impl Stream {
     /// `text` as a cell of this table.
     fn quoted(&self, text: &str) -> String {
         let dialect = self.records.dialect;
-        if cell::is_formula(text)
-            && !dialect.arff
-            && !text.contains([dialect.separator.into(), '"', '\n'])
-        {
-            return format!("'{text}");
-        }
+        let text = if dialect.arff { text } else { &cell::inert(text) };
         let special = [dialect.separator.into(), '"', '\n', if dialect.arff { ' ' } else { '\r' }];
         match (
             text.contains(special) || dialect.arff && text.contains(['\'', '%', '{']),
@@ -243,11 +238,7 @@ impl Stream {
         ) {
             (false, _) => text.to_owned(),
             (true, true) => format!("'{}'", text.replace('\'', "\\'")),
-            (true, false) => format!(
-                "\"{}{}\"",
-                if cell::is_formula(text) { "'" } else { "" },
-                text.replace('"', "\"\"")
-            ),
+            (true, false) => format!("\"{}\"", text.replace('"', "\"\"")),
         }
     }
 
