@@ -116,26 +116,30 @@ impl Parser {
         }
     }
 
-    /// The fast path: numbers of up to seven digits, each followed by one space or LF.
+    /// The fast path: numbers of up to eight characters, each followed by one space or LF.
     ///
     /// Returns the text from the first thing that is anything else.
     fn parse_plain<'a>(&mut self, mut text: &'a [u8]) -> &'a [u8] {
         const EACH_BYTE: u64 = u64::MAX / 255;
+        const HIGH_BITS: u64 = EACH_BYTE * 0x80;
         while let Some(window) = text.first_chunk::<9>() {
-            let negative = window[0] == b'-';
-            let Some(&bytes) = window[usize::from(negative)..].first_chunk() else { break };
+            let [bytes @ .., _] = *window;
             let word = u64::from_le_bytes(bytes);
-            let digits = word ^ (EACH_BYTE * u64::from(b'0'));
-            let not_digits =
-                (digits.wrapping_add(EACH_BYTE * (0x80 - 10)) | digits) & (EACH_BYTE * 0x80);
-            let length = not_digits.trailing_zeros() / 8;
-            let next = word.wrapping_shr(8 * length) as u8;
-            if !(1..8).contains(&length) || (next != b' ' && next != b'\n') {
+            // Only `end` leads to the next number, so the processor overlaps the rest of the work.
+            let blanks = word.wrapping_sub(EACH_BYTE * 0x21) & !word & HIGH_BITS;
+            let end = blanks.trailing_zeros() as usize / 8;
+            let (negative, next) = (bytes[0] == b'-', window[end]);
+            let length = end - usize::from(negative);
+            if length == 0 || (next != b' ' && next != b'\n') {
+                break;
+            }
+            let digits = (word ^ (EACH_BYTE * u64::from(b'0'))) >> (8 * u32::from(negative));
+            let digits = digits << (64 - 8 * length);
+            if (digits.wrapping_add(EACH_BYTE * (0x80 - 10)) | digits) & HIGH_BITS != 0 {
                 break;
             }
             // Three multiplications join the digits in pairs, then fours, then all eight.
-            let pairs = (digits << (64 - 8 * length)).wrapping_mul(10 << 8 | 1) >> 8
-                & 0x00ff_00ff_00ff_00ff;
+            let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
             let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
             let number = fours.wrapping_mul(10_000 << 32 | 1) >> 32;
             if number.wrapping_sub(1) < self.highest {
@@ -147,7 +151,7 @@ impl Parser {
                 break;
             }
             self.line += u64::from(next == b'\n');
-            text = &text[usize::from(negative) + length as usize + 1..];
+            text = &text[end + 1..];
         }
         text
     }

@@ -16,8 +16,8 @@ pub struct Cnf {
 impl Cnf {
     /// The formula of `clauses`, over at least `variables` variables.
     pub fn new(variables: usize, clauses: Lists<Lit>) -> Self {
-        let used = clauses.items().iter().max().map_or(0, |lit| lit.var().number());
-        Self { variables: variables.max(used), clauses }
+        let used = clauses.items().iter().fold(0, |most, lit| most.max(lit.var().number() as u32));
+        Self { variables: variables.max(used as usize), clauses }
     }
 
     /// The number of variables, used or not.
