@@ -2,7 +2,7 @@
 //!
 //! This is the reference that the learners are tested against, so it shares no code with them.
 //! Bit `i` of a table is the value on the example whose attribute `j` is bit `j - 1` of `i`.
-//! Tables are [`bits`](crate::logic::bits) sets of `2^n` members.
+//! Tables are [`bits`] sets of `2^n` members.
 
 mod closure;
 mod size;
