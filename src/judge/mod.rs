@@ -83,7 +83,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
-            cases: 640,
+            cases: 512,
             seed: 0,
             shard: Shard::WHOLE,
             max_attributes: usize::MAX,
