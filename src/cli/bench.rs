@@ -14,7 +14,6 @@ use super::eval::FormulaArgs;
 use super::output::{self, counted};
 use super::{Common, Exit};
 
-/// Measure what evaluation costs, by method and mask rate, on one thread
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  autodidact bench model.cnf --mask-rates 0.5,0.9 --plot cost.svg"

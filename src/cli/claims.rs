@@ -10,10 +10,6 @@ use console::{StyledObject, style};
 
 use super::{Common, Exit, output};
 
-/// Check the papers' claims on every small case
-///
-/// A claim holds, has a gap (its proof or algorithm fails as written, and a repair passes) or is
-/// refuted. The exit code is 1 only if a computed verdict differs from the documented one.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  autodidact claims\n  autodidact claims michael/thm-6.1")]
 pub struct Args {

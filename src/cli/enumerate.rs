@@ -10,7 +10,6 @@ use serde::Serialize;
 use super::common::ClassArgs;
 use super::{Common, Exit, output};
 
-/// List or count the distinct functions of a class
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   autodidact enumerate --class decision-list --n 2

@@ -15,10 +15,6 @@ use super::{Common, Exit, output};
 
 const DEFAULT_LIMIT: Duration = Duration::from_secs(5);
 
-/// Find the rule of least cost for rows that no rule fits
-///
-/// The cost is conflicts + A × abstentions + S × size. The search stops after 5 seconds, or after
-/// --timeout, with the best rule so far and a lower bound.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   autodidact fit examples/data/outings.csv --class decision-list --folds 5 --out rule.json")]

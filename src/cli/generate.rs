@@ -7,7 +7,6 @@ use autodidact::logic::seeded;
 
 use super::{Common, Exit, gen_sample, output};
 
-/// Write a seeded formula or sample
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  autodidact gen cnf random --variables 50 --seed 7 | autodidact verify -"

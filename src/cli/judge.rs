@@ -18,7 +18,6 @@ use super::common::{ClassArgs, HeaderArgs, seconds};
 use super::data::DataArgs;
 use super::{Common, Exit, output};
 
-/// Test your own learner or reduction against exact answers, and shrink what it gets wrong
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   autodidact judge learner --class conjunction -- python3 examples/judge/conjunction.py")]

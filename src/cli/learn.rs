@@ -22,7 +22,6 @@ use super::{Common, Exit};
 /// The rows of a clash are shown, and not only numbered, up to this many rows and attributes.
 const SHOWN: (usize, usize) = (20, 100);
 
-/// Find a hypothesis that conflicts with no row, or prove that the class has none
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   autodidact learn rows.obs --class conjunction

@@ -44,21 +44,50 @@ Exit codes:
   0  answered, and every check held    2  bad usage or input
   1  a check failed                    3  undecided within the limits";
 
+// Only the chosen command's options are built, since start-up is most of a small run.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Certify the hardness theorems on DIMACS files
+    ///
+    /// For each file and reduction, a proper learner gets the reduction's rows and nothing else. Its
+    /// answer must match the SAT solver's, and every model, hypothesis and proof is checked.
     Verify(verify::Args),
+    /// Check saved certificates, with no solver
     Recheck(recheck::Args),
+    /// Write the rows that a reduction makes of a DIMACS file
     Reduce(reduce::Args),
+    /// Give the exact value of a formula on each partial row: 0, 1, or * if its completions differ
     Eval(eval::Args),
+    /// Measure what evaluation costs, by method and mask rate, on one thread
     Bench(bench::Args),
+    /// Find a hypothesis that conflicts with no row, or prove that the class has none
     Learn(learn::Args),
+    /// Find the rule of least cost for rows that no rule fits
+    ///
+    /// The cost is conflicts + A × abstentions + S × size. The search stops after 5 seconds, or after
+    /// --timeout, with the best rule so far and a lower bound.
     Fit(fit::Args),
+    /// Write a seeded formula or sample
     Gen(generate::Args),
+    /// Measure learning curves under a masking process
+    ///
+    /// Each trial plants a concept, learns from masked rows, and scores the hypothesis on fresh ones.
     Simulate(simulate::Args),
+    /// List or count the distinct functions of a class
     Enumerate(enumerate::Args),
+    /// Check the papers' claims on every small case
+    ///
+    /// A claim holds, has a gap (its proof or algorithm fails as written, and a repair passes) or is
+    /// refuted. The exit code is 1 only if a computed verdict differs from the documented one.
     Claims(claims::Args),
+    /// Test your own learner or reduction against exact answers, and shrink what it gets wrong
     Judge(judge::Args),
+    /// Learn a concept exactly by asking queries, or measure what that costs
     Query(query::Args),
+    /// Merge result files into one self-contained HTML page
+    ///
+    /// With --json, print the merged results instead of the page.
     Report(report::Args),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  autodidact completions bash > autodidact.bash")]

@@ -10,7 +10,6 @@ use rayon::prelude::*;
 use super::output::{self, counted};
 use super::{Common, Exit};
 
-/// Check saved certificates, with no solver
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   autodidact verify instances/ --certificates proofs/ && autodidact recheck proofs/")]

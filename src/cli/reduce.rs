@@ -13,7 +13,6 @@ use super::{Common, Exit, output};
 /// Rows with every cell written out are quadratic in the formula, and past this would fill a disk.
 const MAX_DENSE_CELLS: usize = 1 << 33;
 
-/// Write the rows that a reduction makes of a DIMACS file
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   autodidact reduce instances/tiny.cnf --to parity

@@ -7,9 +7,6 @@ use autodidact::report::Results;
 
 use super::{Common, Exit, output};
 
-/// Merge result files into one self-contained HTML page
-///
-/// With --json, print the merged results instead of the page.
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   autodidact verify instances/ --results results.jsonl

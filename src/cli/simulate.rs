@@ -14,9 +14,6 @@ use super::common::ClassArgs;
 use super::gen_sample::{PlantArgs, SensorArgs, spare, with_sensors};
 use super::{Common, Exit, output};
 
-/// Measure learning curves under a masking process
-///
-/// Each trial plants a concept, learns from masked rows, and scores the hypothesis on fresh ones.
 #[derive(clap::Args)]
 #[command(after_help = with_sensors(
     "Example:\n  autodidact simulate --class conjunction --n 20 --sensor bernoulli:0.3 --plot curves.svg"

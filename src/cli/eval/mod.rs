@@ -20,7 +20,6 @@ use inputs::{Job, Subject};
 /// Rows that are examined one by one go in small batches, to reach every thread.
 const EXAMINED_ROWS: usize = 256;
 
-/// Give the exact value of a formula on each partial row: 0, 1, or * if its completions differ
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

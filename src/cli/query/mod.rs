@@ -10,7 +10,6 @@ use autodidact::query::{ConceptClass, QueryError};
 
 use super::{Common, Exit, output};
 
-/// Learn a concept exactly by asking queries, or measure what that costs
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   autodidact query learn --class conjunction --n 3 --oracles mem,equ --formula 'x1 & !x3'

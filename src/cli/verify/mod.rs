@@ -20,10 +20,6 @@ use itertools::Itertools;
 use super::common::HeaderArgs;
 use super::{Common, Exit, output};
 
-/// Certify the hardness theorems on DIMACS files
-///
-/// For each file and reduction, a proper learner gets the reduction's rows and nothing else. Its
-/// answer must match the SAT solver's, and every model, hypothesis and proof is checked.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   autodidact verify instances/
