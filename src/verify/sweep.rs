@@ -9,10 +9,10 @@ use std::sync::{Mutex, PoisonError};
 use itertools::Itertools;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use rustc_hash::FxHashMap;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::results::{self, Record, ResultFile, SweepId, sha256};
-use super::{Limits, Options, Report, Verdict};
+use super::{Limits, Options, Report, Verdict, certificate};
 use crate::formats::{Cause, Input, ReadError};
 use crate::shard::Shard;
 
@@ -175,9 +175,11 @@ fn expand(path: &Path) -> Vec<(Input, Option<ReadError>)> {
     let is_dimacs = |path: &Path| matches!(Input::new(path).extension().as_str(), "cnf" | "dimacs");
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     // Hidden files include the `._` copies that archives made on macOS leave beside each file.
-    let visible = walk.filter_entry(|entry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    });
+    let is_certificate = |entry: &DirEntry| {
+        entry.file_type().is_dir() && entry.path().join(certificate::MANIFEST).exists()
+    };
+    let visible = walk
+        .filter_entry(|entry| entry.depth() == 0 || !(entry.is_hidden() || is_certificate(entry)));
     let mut files = Vec::new();
     for entry in visible {
         match entry {

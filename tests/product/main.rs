@@ -4,6 +4,7 @@
 mod common;
 
 mod layers;
+mod limits;
 mod manual;
 mod report;
 

@@ -75,6 +75,14 @@ fn parts_that_belong_to_another_formula_are_rejected() {
 }
 
 #[test]
+fn certificates_inside_a_folder_are_not_taken_for_its_formulas() {
+    let folder = folder();
+    for _ in 0..2 {
+        assert_eq!(folder.run("verify . --certificates proofs --json").exits(0).records().len(), 2);
+    }
+}
+
+#[test]
 fn an_unproved_answer_leaves_no_certificate() {
     let folder = folder();
     folder

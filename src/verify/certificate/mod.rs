@@ -26,7 +26,7 @@ use crate::logic::Assignment;
 /// The version of the certificate format.
 pub const VERSION: u32 = 1;
 
-const MANIFEST: &str = "certificate.json";
+pub(super) const MANIFEST: &str = "certificate.json";
 const FORMULA: &str = "formula.cnf";
 const FORMULA_PROOF: &str = "formula.lrat";
 
