@@ -119,16 +119,16 @@ impl Parser {
     /// The fast path: numbers of up to eight characters, each followed by one space or LF.
     ///
     /// Returns the text from the first thing that is anything else.
+    #[inline(never)] // Inlined, the loop spills its registers.
     fn parse_plain<'a>(&mut self, mut text: &'a [u8]) -> &'a [u8] {
         const EACH_BYTE: u64 = u64::MAX / 255;
         const HIGH_BITS: u64 = EACH_BYTE * 0x80;
-        while let Some(window) = text.first_chunk::<9>() {
-            let [bytes @ .., _] = *window;
-            let word = u64::from_le_bytes(bytes);
+        while let Some((bytes, [_, ..])) = text.split_first_chunk() {
+            let word = u64::from_le_bytes(*bytes);
             // Only `end` leads to the next number, so the processor overlaps the rest of the work.
             let blanks = word.wrapping_sub(EACH_BYTE * 0x21) & !word & HIGH_BITS;
             let end = blanks.trailing_zeros() as usize / 8;
-            let (negative, next) = (bytes[0] == b'-', window[end]);
+            let (negative, next) = (word as u8 == b'-', text[end]);
             let length = end - usize::from(negative);
             if length == 0 || (next != b' ' && next != b'\n') {
                 break;
