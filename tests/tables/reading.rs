@@ -235,3 +235,10 @@ fn faults_name_their_line() {
     refused("@relation r\n@attribute a {0,1}\n@data\n{0 1}\n", "t.csv:4: sparse ARFF");
     refused(&"1,".repeat(MAX_COLUMNS + 1), "past the limit");
 }
+
+#[test]
+fn a_cell_of_seven_high_bytes_is_a_value_like_any_other() {
+    let text = [&b"a,class\n1,"[..], &[0xff; 7], b"\n0,no\n"].concat();
+    let table = read_with(text, &Options::default()).unwrap();
+    assert_eq!((table.sample.len(), table.sample.labels().iter().all_unique()), (2, true));
+}

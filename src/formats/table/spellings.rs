@@ -35,7 +35,8 @@ impl Spellings {
     pub fn code(&mut self, raw: RawCell<'_>, line: u64) -> u8 {
         let Some(key) = raw.packed() else { return self.look_up(raw.bytes(), line) };
         let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize;
-        if self.cache[slot] >> 8 != key {
+        // An empty slot has the code `OVERFLOW`, and a key that seven bytes 0xFF share.
+        if self.cache[slot] >> 8 != key || self.cache[slot] as u8 == OVERFLOW {
             self.cache[slot] = key << 8 | u64::from(self.look_up(raw.bytes(), line));
         }
         self.cache[slot] as u8
