@@ -30,7 +30,7 @@ use crate::shard::Shard;
 pub const FORMAT_VERSION: u32 = 1;
 /// The size of a default run.
 pub const DEFAULT_SIZE: usize = 2;
-/// The widest range that finishes.
+/// The widest range.
 pub const MAX_SIZE: usize = 3;
 
 /// A statement of a paper, and the program that checks it.

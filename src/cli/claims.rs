@@ -16,7 +16,7 @@ pub struct Args {
     /// Claims to show in detail; michael/cor-4.8 or hayashi names all under it [default: a table of all]
     #[arg(value_name = "ID")]
     ids: Vec<String>,
-    /// The range to cover: 1 takes seconds, and 3 takes minutes
+    /// The range to cover: 1 takes seconds, and 3 is the widest
     #[arg(long, value_name = "N", default_value_t = claims::DEFAULT_SIZE)]
     size: usize,
     /// Check only part I of N of the claims
