@@ -58,8 +58,20 @@ impl Folder {
         self.pipe("", arguments)
     }
 
+    /// Runs a bash `script`, with the binary on its path.
+    pub fn shell(&self, script: &str) -> Run {
+        let binaries = std::path::Path::new(BINARY).parent().unwrap().display();
+        let path = format!("{binaries}:{}", std::env::var("PATH").unwrap());
+        Run::of(Command::new("bash").args(["-c", script]).env("PATH", path).current_dir(&self.0), "")
+    }
+
     pub fn pipe(&self, input: &str, arguments: &str) -> Run {
-        let mut command = self.command(arguments);
+        Run::of(&mut self.command(arguments), input)
+    }
+}
+
+impl Run {
+    fn of(command: &mut Command, input: &str) -> Self {
         let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -76,12 +88,9 @@ impl Folder {
             code: output.status.code().unwrap_or(-1),
             stdout: text(output.stdout),
             stderr: text(output.stderr),
-        }
-    }
-}
+        } }
 
-impl Run {
-    /// Asserts the exit code.
+/// Asserts the exit code.
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, code, "{}{}", self.stdout, self.stderr);

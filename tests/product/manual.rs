@@ -1,11 +1,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
+
+use itertools::Itertools;
 use rayon::prelude::*;
+use regex::Regex;
 
 use crate::ROOT;
-use crate::common::{BINARY, Folder};
+use crate::common::Folder;
 
 fn pages() -> Vec<PathBuf> {
     let docs =
@@ -13,45 +15,44 @@ fn pages() -> Vec<PathBuf> {
     docs.chain([Path::new(ROOT).join("README.md")]).collect()
 }
 
-/// The lines after `$ ` in a page's `console` blocks.
-fn commands(page: &str) -> Vec<&str> {
-    let blocks = page.split("```").filter_map(|block| block.strip_prefix("console\n"));
-    blocks.flat_map(str::lines).filter_map(|line| line.strip_prefix("$ ")).collect()
+/// Each command after `$ ` in a page's `console` blocks, with the text under it.
+fn examples(page: &str) -> Vec<(&str, &str)> {
+    let blocks = page.split("```").filter_map(|block| block.strip_prefix("console"));
+    let examples = blocks.flat_map(|block| block.split("\n$ ").skip(1));
+    examples.map(|example| example.split_once('\n').unwrap_or((example, ""))).collect()
+}
+
+/// Whether `printed` is what a page shows. There `…` stands for any text, and times may differ.
+fn is_shown(printed: &str, shown: &str) -> bool {
+    let times = Regex::new(r" +\d+\.\d{3}  | in \d+\.\d\d s").unwrap();
+    let [printed, shown] = [printed, shown].map(|text| times.replace_all(text.trim_end(), " TIME "));
+    let pattern = shown.split('…').map(regex::escape).join(".*");
+    Regex::new(&format!("(?s)^{pattern}$")).unwrap().is_match(&printed)
 }
 
 #[test]
-fn every_example_command_runs() {
-    let path = format!(
-        "{}:{}",
-        Path::new(BINARY).parent().unwrap().display(),
-        std::env::var("PATH").unwrap()
-    );
+fn every_example_prints_what_it_shows() {
     let run_page = |page: &PathBuf| {
         let (folder, text) = (Folder::new(), fs::read_to_string(page).unwrap());
-        let copy = Command::new("cp")
-            .args(["-R", "instances", "examples"])
-            .arg(folder.path(""))
-            .current_dir(ROOT)
-            .status();
-        assert!(copy.unwrap().success());
-        for command in commands(&text) {
-            let output = Command::new("bash")
-                .args(["-c", command])
-                .env("PATH", &path)
-                .current_dir(folder.path(""))
-                .output()
-                .unwrap();
-            // An example may fail on purpose with `|| echo`, but never through a mistyped option.
-            let errors = String::from_utf8_lossy(&output.stderr);
-            assert!(
-                output.status.success() && !errors.contains("--help"),
-                "{}: {command}\n{errors}",
-                page.display()
-            );
-        }
-        commands(&text).len()
+        folder.shell(&format!("cd '{ROOT}' && cp -R instances examples tests/stored \"$OLDPWD\"")).exits(0);
+        let differences = examples(&text).into_iter().map(|(command, shown)| {
+            let run = folder.shell(&format!("exec 2>&1; {command}"));
+            let is_right = run.code == 0 && is_shown(&run.stdout, shown);
+            (!is_right).then(|| format!("{}: $ {command}\n{}", page.display(), run.stdout))
+        });
+        differences.collect::<Vec<_>>()
     };
-    assert!(pages().par_iter().map(run_page).sum::<usize>() > 30);
+    let mut pages = pages();
+    pages.push(Path::new(ROOT).join("tests/product/snapshots.md"));
+    let results: Vec<_> = pages.par_iter().flat_map(run_page).collect();
+    assert!(results.len() > 120);
+    assert!(results.iter().all(Option::is_none), "{}", results.iter().flatten().join("\n"));
+}
+
+#[test]
+fn an_example_that_prints_something_else_is_caught() {
+    assert!(is_shown("a  0.123  b\nc\nd\n", "a  0.001  b\n…"));
+    assert!(!is_shown("size 2\n", "size 3\n") && !is_shown("a\n", ""));
 }
 
 #[test]
