@@ -1,10 +1,7 @@
 //! Benchmarks of masking, of the claims and of simulations.
 
-use autodidact::claims::simulate::Simulation;
-use autodidact::claims::{self, Context};
 use autodidact::generate::sample;
 use autodidact::logic::{Class, Family, seeded};
-use autodidact::sat::Deadline;
 use autodidact::sensor::Process;
 
 pub fn benches(criterion: &mut criterion::Criterion) {
@@ -22,13 +19,14 @@ pub fn benches(criterion: &mut criterion::Criterion) {
         bencher.iter(|| process.concealment(0..256))
     });
 
-    let claim = claims::select(&["michael/thm-5.2"]).unwrap()[0];
-    let context = Context { size: 1, seed: 0, deadline: Deadline::NEVER };
-    criterion
-        .bench_function("claims/thm-5.2", |bencher| bencher.iter(|| claim.run(&context).unwrap()));
-
-    let simulation = Simulation::new(class, 20, "independent:0.3".parse().unwrap());
-    criterion.bench_function("claims/simulate", |bencher| {
-        bencher.iter(|| simulation.point(200).unwrap())
-    });
+    for (name, arguments) in [
+        ("thm-5.2", "claims michael/thm-5.2 --size 1"),
+        ("simulate", "simulate --class dnf --k 2 --rows 200"),
+    ] {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_autodidact"));
+        command.args(arguments.split(' '));
+        criterion.bench_function(&format!("claims/{name}"), |bencher| {
+            bencher.iter(|| assert!(command.output().unwrap().status.success()))
+        });
+    }
 }

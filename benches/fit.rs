@@ -1,7 +1,7 @@
 //! Benchmarks of reading tables and of `fit`.
 
-use autodidact::formats::Source;
-use autodidact::formats::table::{self, Options};
+use autodidact::formats::table::Options;
+use autodidact::formats::{Source, table};
 use autodidact::learn::fit::{Costs, fit};
 use autodidact::logic::{Class, Family, seeded};
 use autodidact::sat::Deadline;

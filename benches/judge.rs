@@ -2,10 +2,11 @@
 
 use autodidact::formats::{Names, text};
 use autodidact::generate::concepts::Concepts;
-use autodidact::judge::{self, Options};
-use autodidact::learn::{self, Answer};
+use autodidact::judge::Options;
+use autodidact::learn::Answer;
 use autodidact::logic::{Class, Family, Sample};
 use autodidact::sat::{Deadline, Oracle};
+use autodidact::{judge, learn};
 use criterion::{Criterion, Throughput};
 use itertools::Itertools;
 

@@ -1,7 +1,8 @@
 //! Benchmarks of `learn`: planted concepts of each class, on tiny and on large samples.
 
 use autodidact::generate::sample::{concept, masked};
-use autodidact::learn::{self, Goal};
+use autodidact::learn;
+use autodidact::learn::Goal;
 use autodidact::logic::{Class, Family, Sample, Truth, seeded};
 use autodidact::sat::{Deadline, Oracle};
 use criterion::Criterion;

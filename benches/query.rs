@@ -1,7 +1,7 @@
 //! Benchmarks of `query`.
 
 use autodidact::logic::{Class, Family, Formula, Var, seeded};
-use autodidact::query::measure::{Effort, Game};
+use autodidact::query::measure::{Effort, Measures};
 use autodidact::query::teacher::{Adversary, FormulaTeacher};
 use autodidact::query::{ConceptClass, Dialogue, learn};
 use autodidact::sat::Deadline;
@@ -10,17 +10,20 @@ use rand::seq::index;
 pub fn benches(criterion: &mut criterion::Criterion) {
     let mem_equ = "mem,equ".parse().unwrap();
     criterion.bench_function("query/learner1/conjunctions-10", |bencher| {
-        let class = ConceptClass::named(Class::of(Family::Conjunction), 10).unwrap();
+        let class =
+            ConceptClass::named(Class::of(Family::Conjunction), 10, Deadline::NEVER).unwrap();
         bencher.iter(|| {
             let mut adversary = Adversary::new(&class);
             learn::learner1(&class, &mut Dialogue::new(&mut adversary, mem_equ, Deadline::NEVER))
                 .unwrap()
         });
     });
-    criterion.bench_function("query/optimal/monotone-4", |bencher| {
-        let class = ConceptClass::named(Class::monotone(Family::Function), 4).unwrap();
-        let game = Game::new(&class, "mem".parse().unwrap(), Effort::default()).unwrap();
-        bencher.iter(|| game.optimal().queries);
+    criterion.bench_function("query/measures/monotone-4", |bencher| {
+        let class =
+            ConceptClass::named(Class::monotone(Family::Function), 4, Deadline::NEVER).unwrap();
+        bencher.iter(|| {
+            Measures::of(&class, "mem".parse().unwrap(), false, Effort::default()).unwrap().optimal
+        });
     });
     criterion.bench_function("query/horn/200-variables", |bencher| {
         let mut rng = seeded(0, 0);

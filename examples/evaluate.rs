@@ -1,6 +1,8 @@
 //! Checks partial configurations against constraints: `cargo run --example evaluate`.
 
-use autodidact::eval::{self, Examiner};
+use autodidact::eval::{
+    Examiner, {self},
+};
 use autodidact::formats::text;
 use autodidact::logic::{Observation, Sample, Truth};
 use autodidact::sat::Deadline;

@@ -1,6 +1,8 @@
 //! Judges a Rust learner in this process: `cargo test --example judge_closure`.
 
-use autodidact::judge::{self, JudgeError, Options};
+use autodidact::judge::{
+    JudgeError, Options, {self},
+};
 use autodidact::logic::{Class, Family, Formula, Sample, Truth, Var};
 
 /// Learns a disjunction of attributes: all that no negative row shows as 1.

@@ -1,7 +1,5 @@
 //! The `autodidact` command.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    autodidact::cli::main()
 }

@@ -5,7 +5,7 @@ use autodidact::formats::{formula, text};
 use autodidact::logic::{Formula, Var};
 
 libfuzzer_sys::fuzz_target!(|source: &str| {
-    let _ = formula::parse_json(source);
+    let _ = formula::read(&autodidact::formats::Input::text("fuzz.json", source), None, Default::default());
     if let Ok((formula, names)) = text::parse_with_new_names(source) {
         // A threshold has a weight for every attribute, and an instrumented pass over millions is slow.
         if matches!(&formula, Formula::Threshold(function) if function.weights.len() > 10_000) {

@@ -1,41 +1,30 @@
 //! The papers' claims, checked on every small case.
 //!
 //! A finite run can find a counterexample, and can show that a construction is right on a range.
-//! It cannot prove a statement about all sizes: each [`Claim`] says what rests on argument.
+//! It cannot prove a statement about all sizes: each claim says what rests on argument.
 
 mod finding;
 mod hayashi;
 mod michael;
 pub mod randomised;
-pub mod simulate;
 
-use std::fmt;
 use std::time::Instant;
 
-use itertools::Itertools;
+use finding::Finding;
+pub(crate) use finding::{Counterexample, Verdict};
 use serde::{Deserialize, Serialize};
 
-pub use finding::{Counterexample, Finding, Verdict};
+use crate::error::{Error, Result, ensure};
+use crate::run::{Deadline, Shard, Stored};
 
-use crate::generate::concepts::TooLarge;
-use crate::learn::LearnError;
-use crate::learn::bounds::BoundError;
-use crate::learn::reduction::ReductionError;
-use crate::reduce::ReduceError;
-use crate::sat::{Deadline, SatError};
-use crate::sensor::SensorError;
-use crate::shard::Shard;
-
-/// The version of the [`Record`] format.
-pub const FORMAT_VERSION: u32 = 1;
 /// The size of a default run.
-pub const DEFAULT_SIZE: usize = 2;
+pub(crate) const DEFAULT_SIZE: usize = 2;
 /// The widest range.
-pub const MAX_SIZE: usize = 3;
+pub(crate) const MAX_SIZE: usize = 3;
 
 /// A statement of a paper, and the program that checks it.
 #[derive(Clone, Copy, Debug)]
-pub struct Claim {
+pub(crate) struct Claim {
     /// The paper and the place in it, such as `michael/thm-5.2`.
     pub id: &'static str,
     /// The claim in a sentence.
@@ -46,12 +35,12 @@ pub struct Claim {
     pub argument: &'static str,
     /// The size past which the range grows no more.
     pub max_size: usize,
-    check: fn(&Context) -> Result<Finding, ClaimError>,
+    check: fn(&Context) -> Result<Finding>,
 }
 
 /// The settings of a run.
 #[derive(Clone, Copy, Debug)]
-pub struct Context {
+pub(crate) struct Context {
     /// How wide a range to cover, from 1 to [`MAX_SIZE`].
     pub size: usize,
     /// The seed of the cases that are drawn and not enumerated.
@@ -60,59 +49,8 @@ pub struct Context {
     pub deadline: Deadline,
 }
 
-/// Why a claim has no verdict.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum ClaimError {
-    /// No claim has this id, or an id under it.
-    #[error("unknown claim {0:?}; the claims are {ids}", ids = all().map(|claim| claim.id).join(", "))]
-    Unknown(String),
-    /// The size is 0, or its range is too wide.
-    #[error(
-        "the size {0} is not from 1 to {MAX_SIZE}: the ranges grow doubly exponentially, and a wider one cannot finish"
-    )]
-    Size(usize),
-    /// The deadline passed.
-    #[error("out of time")]
-    OutOfTime,
-    /// A part that the check relies on failed.
-    #[error("{0}")]
-    Failed(String),
-}
-
-impl ClaimError {
-    fn failed(cause: impl fmt::Display) -> Self {
-        Self::Failed(cause.to_string())
-    }
-}
-
-impl From<SatError> for ClaimError {
-    fn from(error: SatError) -> Self {
-        if matches!(error, SatError::OutOfTime) { Self::OutOfTime } else { Self::failed(error) }
-    }
-}
-
-impl From<LearnError> for ClaimError {
-    fn from(error: LearnError) -> Self {
-        if let LearnError::Sat(error) = error { error.into() } else { Self::failed(error) }
-    }
-}
-
-/// The checks use these parts only within their limits, so an error is a fault in the part.
-macro_rules! failures {
-    ($($error:ty),*) => {$(
-        impl From<$error> for ClaimError {
-            fn from(error: $error) -> Self {
-                Self::failed(error)
-            }
-        }
-    )*};
-}
-
-failures!(BoundError, ReduceError, ReductionError, SensorError, TooLarge);
-
 /// Every claim, in the order of the papers.
-pub fn all() -> impl Iterator<Item = &'static Claim> + Clone {
+pub(crate) fn all() -> impl Iterator<Item = &'static Claim> + Clone {
     michael::CLAIMS.iter().chain(hayashi::CLAIMS)
 }
 
@@ -120,33 +58,21 @@ pub fn all() -> impl Iterator<Item = &'static Claim> + Clone {
 ///
 /// # Errors
 /// If an id names no claim.
-pub fn select(ids: &[impl AsRef<str>]) -> Result<Vec<&'static Claim>, ClaimError> {
+pub(crate) fn select(ids: &[impl AsRef<str>]) -> Result<Vec<&'static Claim>> {
     let names = |id: &str, claim: &Claim| {
         let rest = claim.id.strip_prefix(id.trim_end_matches('/'));
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     };
     let ids = || ids.iter().map(AsRef::as_ref);
     if let Some(unknown) = ids().find(|id| !all().any(|claim| names(id, claim))) {
-        return Err(ClaimError::Unknown(unknown.to_owned()));
+        return Err(Error::unknown("claim", unknown, all().map(|claim| claim.id)));
     }
     Ok(all().filter(|claim| ids().len() == 0 || ids().any(|id| names(id, claim))).collect())
 }
 
-/// The `kind` field of a [`Record`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Kind {
-    /// `claim`
-    Claim,
-}
-
 /// A line of `claims --json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Record {
-    /// What sort of line this is.
-    pub kind: Kind,
-    /// The [`FORMAT_VERSION`] that wrote it.
-    pub version: u32,
+pub(crate) struct ClaimResult {
     /// The part of the run that it comes from.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
@@ -178,7 +104,13 @@ pub struct Record {
     pub seconds: f64,
 }
 
-impl Record {
+impl Stored for ClaimResult {
+    const NAME: &str = "a result of claims";
+    const VERSION: u32 = 1;
+    const KIND: Option<&str> = Some("claim");
+}
+
+impl ClaimResult {
     /// Whether a verdict was computed and is not the documented one.
     pub fn differs(&self) -> bool {
         self.verdict.is_some_and(|verdict| verdict != self.documented)
@@ -190,21 +122,24 @@ impl Claim {
     ///
     /// # Errors
     /// If the size is out of range, or a solver or learner that the check relies on fails.
-    pub fn run(&self, context: &Context) -> Result<Record, ClaimError> {
-        if !(1..=MAX_SIZE).contains(&context.size) {
-            return Err(ClaimError::Size(context.size));
-        }
+    pub fn run(&self, context: &Context) -> Result<ClaimResult> {
+        ensure!(
+            (1..=MAX_SIZE).contains(&context.size),
+            "the option `size` is {}, not from 1 to {MAX_SIZE}: the ranges grow doubly exponentially, and a wider one cannot finish",
+            context.size
+        );
         let start = Instant::now();
         let (verdict, finding) =
-            match (self.check)(&Context { size: context.size.min(self.max_size), ..*context }) {
+            match context.deadline.check().map_err(Error::from).and_then(|()| {
+                (self.check)(&Context { size: context.size.min(self.max_size), ..*context })
+            }) {
                 Ok(finding) => (Some(finding.verdict()), finding),
-                Err(ClaimError::OutOfTime) => (None, Finding::new("none: out of time", 0)),
-                Err(error) => return Err(error),
+                Err(Error::Undecided(why)) => (None, Finding::new(format!("none: {why}"), 0)),
+                // The checks use their parts within the limits, so an error is a fault in a part.
+                Err(error) => return Err(Error::mismatch(format_args!("{}: {error}", self.id))),
             };
         let mut counterexamples = finding.refutations.into_iter().chain(finding.gaps);
-        Ok(Record {
-            kind: Kind::Claim,
-            version: FORMAT_VERSION,
+        Ok(ClaimResult {
             shard: None,
             id: self.id.to_owned(),
             statement: self.statement.to_owned(),

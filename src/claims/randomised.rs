@@ -3,12 +3,12 @@
 use itertools::Itertools;
 use rand::{Rng, RngExt};
 
-use super::ClaimError;
+use crate::error::Result;
 use crate::eval;
 use crate::learn::bounds::Guarantee;
 use crate::logic::{Assignment, Cnf, Formula, Observation, Sample};
-use crate::reduce::Reduction;
-use crate::sat::Deadline;
+use crate::reduce::SatReduction;
+use crate::run::Deadline;
 
 /// What a learner may ask for: rows drawn uniformly from the reduction's observations.
 pub struct Observations<'a, R> {
@@ -41,33 +41,30 @@ impl<R: Rng> Observations<'_, R> {
 /// [`guarantee`](Observations::guarantee), a satisfiable one gives a model with probability at least 2/3.
 ///
 /// ```
-/// use autodidact::learn::{self, Answer};
+/// use autodidact::learn;
 /// use autodidact::logic::{Cnf, Lit, seeded};
-/// use autodidact::reduce::{Parity, Reduction};
 /// use autodidact::sat::{Deadline, Oracle};
 ///
+/// let parity = autodidact::reduce::named("parity", None)?;
 /// let mut cnf = Cnf::default();
 /// cnf.push(Lit::from_dimacs(-1));
 /// let (mut rng, oracle) = (seeded(0, 0), Oracle::embedded(Deadline::NEVER));
-/// let model = autodidact::claims::randomised::solve(&cnf, &Parity, &mut rng, |mut rows| {
-///     let enough = rows.guarantee().sample_size(Parity.class(), rows.width());
-///     Ok(match learn::any(Parity.class(), &rows.draw(enough as usize), &oracle)? {
-///         Answer::Hypothesis(parity) => Some(parity),
-///         Answer::None(_) => None,
-///     })
+/// let model = autodidact::claims::randomised::solve(&cnf, &*parity, &mut rng, |mut rows| {
+///     let enough = rows.guarantee().sample_size(parity.class(), rows.width());
+///     Ok(learn::any(parity.class(), &rows.draw(enough as usize), &oracle)?.hypothesis())
 /// })?;
 /// assert_eq!(model.map(|model| model.0), Some(vec![false]));
-/// # Ok::<(), autodidact::claims::ClaimError>(())
+/// # Ok::<(), autodidact::Error>(())
 /// ```
 ///
 /// # Errors
 /// The learner's error, or if the reduction has too many rows.
 pub fn solve<R: Rng>(
     cnf: &Cnf,
-    reduction: &dyn Reduction,
+    reduction: &dyn SatReduction,
     rng: &mut R,
-    learner: impl FnOnce(Observations<'_, R>) -> Result<Option<Formula>, ClaimError>,
-) -> Result<Option<Assignment>, ClaimError> {
+    learner: impl FnOnce(Observations<'_, R>) -> Result<Option<Formula>>,
+) -> Result<Option<Assignment>> {
     let rows = reduction.rows(cnf)?;
     let key = |&index: &usize| (Observation::from(rows.row(index)), rows.labels()[index]);
     let rows = rows.select((0..rows.len()).unique_by(key));

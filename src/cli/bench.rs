@@ -1,18 +1,23 @@
 //! `autodidact bench`.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use autodidact::eval::Stages;
-use autodidact::eval::cost::{CostError, Measurement, Workload};
-use autodidact::formats::{Input, replace_file};
-use autodidact::logic::seeded;
-use autodidact::report::{cost, plot};
-
-use super::eval::FormulaArgs;
-use super::output::{self, counted};
-use super::{Common, Exit};
+use super::output;
+use crate::cli::common::{Common, Exit, unlimited};
+use crate::cli::data::FormulaArgs;
+use crate::cli::target;
+use crate::error::Result;
+use crate::eval::Stages;
+use crate::eval::cost::{Measurement, Workload};
+use crate::formats::Input;
+use crate::jobs::evaluate::Subject;
+use crate::logic::seeded;
+use crate::report::{cost, plot};
+use crate::run::record::{stamped, write_line};
+use crate::words::{counted, printable};
 
 #[derive(clap::Args)]
 #[command(
@@ -42,21 +47,19 @@ fn rate(text: &str) -> Result<f64, &'static str> {
         .ok_or("expected a number from 0 to 1")
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
-    args.plot.iter().try_for_each(|path| output::spare_inputs(path, &args.formulas))?;
+pub fn run(args: Args, common: &Common) -> Result<Exit> {
+    target::check(args.plot.as_deref(), &["svg"], &args.formulas)?;
     let (mut out, mut all, mut exit) = (output::stdout(), Vec::new(), Exit::Answered);
     for input in &args.formulas {
         let measured = match measure(input, &args, common) {
             Ok(measured) => measured,
             Err(error) => {
-                output::error(format_args!("{error:#}"));
-                let is_late = matches!(error.downcast_ref(), Some(CostError::Sat(_)));
-                exit = exit.max(if is_late { Exit::Undecided } else { Exit::BadInput });
+                exit = exit.max(output::failure(&error));
                 continue;
             }
         };
         if common.json {
-            measured.iter().flatten().try_for_each(|line| output::json_line(&mut out, line))?;
+            measured.iter().flatten().try_for_each(|line| write_line(&mut out, &stamped(line)))?;
         } else {
             write!(out, "{}", if all.is_empty() { "" } else { "\n" })?;
             print(&mut out, &measured)?;
@@ -82,21 +85,35 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
             exit = exit.max(Exit::Undecided);
         }
     }
-    if let Some(path) = args.plot.filter(|_| !all.is_empty()) {
-        replace_file(&path, |file| file.write_all(plot::svg(&cost::charts(&all)).as_bytes()))?;
+    let plot = args.plot.as_deref().filter(|_| !all.is_empty() && !unlimited().passed());
+    if let Err(error) = target::save(plot, || plot::svg(&cost::charts(&all))) {
+        exit = exit.max(output::failure(&error));
     }
     Ok(exit)
 }
 
-fn measure(input: &Input, args: &Args, common: &Common) -> anyhow::Result<Vec<[Measurement; 3]>> {
-    let (formula, domain, _) = args.reading.read(input)?.into_parts();
-    let (file, rng) = (input.to_string(), &mut seeded(common.seed, 0));
-    let workload = Workload::new(&formula, domain.width(), args.rows.get(), rng, common.deadline())
-        .map_err(|error| anyhow::Error::new(error).context(file.clone()))?;
-    let bar = output::progress(args.mask_rates.len()).with_message(file.clone());
+fn measure(input: &Input, args: &Args, common: &Common) -> Result<Vec<[Measurement; 3]>> {
+    let subject = Subject::read(
+        input.clone().into(),
+        args.reading.formula_format,
+        args.reading.header.header(),
+        common.deadline(),
+    )?
+    .unmatched();
+    let (file, rng) = (input.name(), &mut seeded(common.seed, 0));
+    let workload = Workload::new(
+        &subject.formula,
+        subject.domain.width(),
+        args.rows.get(),
+        rng,
+        common.deadline(),
+    )
+    .map_err(|error| error.about(input))?;
+    let bar = output::progress(args.mask_rates.len()).with_message(input.to_string());
     let rates = bar.wrap_iter(args.mask_rates.iter());
-    let measured = rates.map(|&rate| workload.measure(&file, rate, rng, common.timeout)).collect();
+    let measured = rates.map(|&rate| workload.measure(&file, rate, rng, common.each())).collect();
     bar.finish_and_clear();
+    unlimited().check()?;
     Ok(measured)
 }
 
@@ -106,7 +123,7 @@ fn print(out: &mut impl Write, measured: &[[Measurement; 3]]) -> io::Result<()> 
     writeln!(
         out,
         "{}: {variables}, {size}, {} at each rate",
-        first.file,
+        printable(&first.file),
         counted(first.rows, "row")
     )?;
     let percent = |share: f64| format!("{:.1}%", 100.0 * share);

@@ -1,14 +1,20 @@
 //! `autodidact claims`.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
+use std::time::Duration;
 
-use anyhow::Context as _;
-use autodidact::claims::{self, Claim, Context, Counterexample, Record, Verdict};
-use autodidact::formats::{Names, text};
-use autodidact::shard::Shard;
 use console::{StyledObject, style};
 
-use super::{Common, Exit, output};
+use super::output;
+use crate::claims;
+use crate::claims::{Claim, ClaimResult, Context, Counterexample, Verdict};
+use crate::cli::common::{Common, Exit};
+use crate::error::Result;
+use crate::formats::{Names, text};
+use crate::run::Shard;
+use crate::run::record::{stamped, write_line};
+use crate::words::counted;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  autodidact claims\n  autodidact claims michael/thm-6.1")]
@@ -22,12 +28,15 @@ pub struct Args {
     /// Check only part I of N of the claims
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Go on after a claim runs out of time, and give each of the rest its own --timeout
+    #[arg(long)]
+    keep_going: bool,
     /// Print the ids and statements, and check nothing
     #[arg(long)]
     list: bool,
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
+pub fn run(args: Args, common: &Common) -> Result<Exit> {
     let in_shard = |&(index, _): &(usize, _)| args.shard.unwrap_or_default().contains(index);
     let selected = claims::select(&args.ids)?.into_iter().enumerate().filter(in_shard);
     let selected: Vec<&Claim> = selected.map(|(_, claim)| claim).collect();
@@ -40,18 +49,17 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let mut records = Vec::new();
     for claim in selected {
         bar.set_message(claim.id);
-        let context = Context { size: args.size, seed: common.seed, deadline: common.deadline() };
-        let record = match claim.run(&context) {
-            Err(failure @ claims::ClaimError::Failed(_)) => {
-                bar.finish_and_clear();
-                output::error(format_args!("{}: {failure}", claim.id));
-                return Ok(Exit::CheckFailed);
-            }
-            record => Record { shard: args.shard, ..record.context("--size")? },
+        let is_late =
+            !args.keep_going && records.iter().any(|record: &ClaimResult| record.verdict.is_none());
+        let deadline = common.deadline().within(is_late.then_some(Duration::ZERO));
+        let context = Context { size: args.size, seed: common.seed, deadline };
+        let record = ClaimResult {
+            shard: args.shard,
+            ..claim.run(&context).inspect_err(|_| bar.finish_and_clear())?
         };
         bar.suspend(|| {
             if common.json {
-                output::json_line(&mut out, &record)?;
+                write_line(&mut out, &stamped(&record))?;
             } else if !args.ids.is_empty() {
                 write!(out, "{}", if records.is_empty() { "" } else { "\n" })?;
                 detail(&mut out, &record)?;
@@ -66,7 +74,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
         summary(&mut out, &records)?;
     }
     out.flush()?;
-    let exit = |record: &Record| match record.verdict {
+    let exit = |record: &ClaimResult| match record.verdict {
         None => Exit::Undecided,
         Some(_) if record.differs() => Exit::CheckFailed,
         Some(_) => Exit::Answered,
@@ -79,7 +87,7 @@ fn list(out: &mut impl Write, claims: &[&Claim], json: bool) -> io::Result<()> {
         for Claim { id, statement, documented, .. } in claims {
             let line =
                 serde_json::json!({"id": id, "statement": statement, "documented": documented});
-            output::json_line(out, &line)?;
+            write_line(out, &line)?;
         }
     } else {
         let row = |claim: &&Claim| vec![claim.id.to_owned(), claim.statement.to_owned()];
@@ -88,7 +96,7 @@ fn list(out: &mut impl Write, claims: &[&Claim], json: bool) -> io::Result<()> {
     out.flush()
 }
 
-fn verdict(record: &Record) -> StyledObject<String> {
+fn verdict(record: &ClaimResult) -> StyledObject<String> {
     match record.verdict {
         None => style("out of time".to_owned()).dim(),
         Some(verdict) if record.differs() => {
@@ -100,10 +108,10 @@ fn verdict(record: &Record) -> StyledObject<String> {
     }
 }
 
-fn summary(out: &mut impl Write, records: &[Record]) -> io::Result<()> {
+fn summary(out: &mut impl Write, records: &[ClaimResult]) -> io::Result<()> {
     let mut rows = vec![["claim", "verdict", "cases", "statement"].map(str::to_owned).to_vec()];
     rows.extend(records.iter().map(|record| {
-        let Record { id, cases, statement, .. } = record;
+        let ClaimResult { id, cases, statement, .. } = record;
         vec![id.clone(), verdict(record).to_string(), cases.to_string(), statement.clone()]
     }));
     output::table(out, "<<><", &rows)?;
@@ -111,7 +119,7 @@ fn summary(out: &mut impl Write, records: &[Record]) -> io::Result<()> {
     writeln!(
         out,
         "\n{} on {} cases: {} hold, {} with a gap, {} refuted, {} out of time; {} not as documented.",
-        output::counted(records.len(), "claim"),
+        counted(records.len(), "claim"),
         records.iter().map(|record| record.cases).sum::<u64>(),
         with(Some(Verdict::Holds)),
         with(Some(Verdict::Gap)),
@@ -129,7 +137,7 @@ fn summary(out: &mut impl Write, records: &[Record]) -> io::Result<()> {
     )
 }
 
-fn detail(out: &mut impl Write, record: &Record) -> io::Result<()> {
+fn detail(out: &mut impl Write, record: &ClaimResult) -> io::Result<()> {
     writeln!(out, "{}: {}", style(&record.id).bold(), verdict(record))?;
     field(out, "claim", &record.statement)?;
     field(out, "range", &record.range)?;

@@ -1,17 +1,22 @@
-//! What the commands that take rows share: the table options, loading, and printing a hypothesis.
+//! What the commands that take rows share: their options, and printing rows and hypotheses.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::Path;
 
-use autodidact::eval::Score;
-use autodidact::formats::rows::{self, Format};
-use autodidact::formats::table::{self, Coding, LeftOut, Model, Options};
-use autodidact::formats::{Input, text};
-use autodidact::logic::{Formula, Lit, Sample};
 use itertools::Itertools;
-use serde::Serialize;
 
-use super::output::{self, counted};
+use super::output;
+use crate::cli::common::{Common, HeaderArgs};
+use crate::cli::{signals, target};
+use crate::error::Result;
+use crate::eval::Score;
+use crate::formats::rows::Format;
+use crate::formats::table::{Options, Table};
+use crate::formats::{Input, formula, rows, text};
+use crate::jobs::{Reading, Rule};
+use crate::logic::{Formula, Lit, Sample};
+use crate::words::{counted, printable};
 
 /// A longer formula gets a line for each term or clause.
 const LINE_WIDTH: usize = 72;
@@ -21,12 +26,7 @@ pub struct DataArgs {
     /// The format of the rows: obs, sparse, cubes, csv, tsv or arff [default: by extension]
     #[arg(long, value_name = "FORMAT")]
     format: Option<Format>,
-    #[command(flatten)]
-    pub table: TableArgs,
-}
 
-#[derive(clap::Args, Default, PartialEq)]
-pub struct TableArgs {
     /// The column to predict, by name or number [default: class, label or target, else the last]
     #[arg(long, value_name = "COLUMN", help_heading = "Tables")]
     target: Option<String>,
@@ -65,129 +65,118 @@ fn separator(text: &str) -> Result<u8, &'static str> {
     }
 }
 
-impl TableArgs {
-    pub fn options(&self) -> Options {
-        Options {
-            target: self.target.clone(),
-            positive: self.positive.clone(),
-            missing: self.missing.clone(),
-            ignore: self.ignore.clone(),
-            categorical: self.categorical.clone(),
-            header: self.header,
-            separator: self.separator,
-        }
-    }
-}
-
 impl DataArgs {
-    /// The format of `input`.
-    pub fn format(&self, input: &Input) -> Format {
-        // Public data sets come in pairs of tables with these extensions.
-        let is_split = ["train", "test"].contains(&input.extension().as_str());
-        self.format.unwrap_or_else(|| if is_split { Format::Csv } else { Format::of(input) })
-    }
-
-    /// Reads all the rows of `input`.
-    pub fn load(&self, input: &Input) -> anyhow::Result<Data> {
-        let format = self.format(input);
-        if format.is_table() {
-            let table::Table { sample, coding, left_out } =
-                table::read(input.open()?, &self.table.options())?;
-            return Ok(Data { sample, coding, left_out });
-        }
-        anyhow::ensure!(
-            self.table == TableArgs::default(),
-            "{input}: options such as --target are for tables; if this is one, add --format csv"
-        );
-        let sample = rows::read(input.open()?, format)?;
-        Ok(Data { sample, coding: Coding::default(), left_out: Vec::new() })
-    }
-}
-
-/// Rows from any file.
-pub struct Data {
-    pub sample: Sample,
-    pub coding: Coding,
-    left_out: Vec<LeftOut>,
-}
-
-#[derive(Serialize)]
-struct SourceFields<'a> {
-    rows: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    target: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    positive: Option<&'a str>,
-    left_out: &'a [LeftOut],
-}
-
-#[derive(Serialize)]
-struct HypothesisFields<'a> {
-    hypothesis: &'a Formula,
-    text: String,
-    size: usize,
-    conflicts: usize,
-    abstentions: usize,
-    correct: usize,
-}
-
-impl Data {
-    /// The JSON fields that say how the rows were read.
-    pub fn source(&self) -> impl Serialize {
-        let target = self.coding.target.as_ref();
-        SourceFields {
-            rows: self.sample.len(),
-            target: target.map(|target| target.name.as_str()),
-            positive: target.map(|target| target.positive.as_str()),
-            left_out: &self.left_out,
+    pub fn reading(self) -> Reading {
+        let Self { format, target, positive, missing, ignore, categorical, header, separator } =
+            self;
+        Reading {
+            format,
+            table: Options { target, positive, missing, ignore, categorical, header, separator },
         }
     }
+}
 
-    /// The JSON fields of a hypothesis.
-    pub fn fields<'a>(&self, hypothesis: &'a Formula, score: &Score) -> impl Serialize + use<'a> {
-        let (worded, names) = self.coding.worded(hypothesis);
-        HypothesisFields {
-            hypothesis,
-            text: text::display(&worded, &names).to_string(),
-            size: hypothesis.size(),
-            conflicts: score.conflicts,
-            abstentions: score.abstentions,
-            correct: score.correct,
+#[derive(clap::Args)]
+pub struct FormulaArgs {
+    /// The format of the formula: dimacs, text or json [default: by extension]
+    #[arg(long, value_name = "FORMAT")]
+    pub formula_format: Option<formula::Format>,
+    #[command(flatten)]
+    pub header: HeaderArgs,
+}
+
+/// Reads the rows for a search that is to be saved to `out`. After that a signal lets the search wind down.
+pub fn load(
+    input: &Input,
+    reading: &Reading,
+    out: Option<&Path>,
+    common: &Common,
+) -> Result<Table> {
+    target::check(out, &["json", "jsonl"], [input])?;
+
+    reading.labelled(input.clone().into(), common.preparation()).inspect(|_| signals::wind_down())
+}
+
+/// Prints rows batch by batch, in a format or else as one line of JSON.
+pub struct RowPrinter<'a> {
+    out: &'a mut dyn Write,
+    format: Option<Format>,
+    is_first: bool,
+}
+
+impl<'a> RowPrinter<'a> {
+    pub fn start(out: &'a mut dyn Write, width: usize, format: Option<Format>) -> io::Result<Self> {
+        match format {
+            Some(format) => rows::write_header(out, width, format)?,
+            None => write!(out, r#"{{"attributes":{width},"rows":["#)?,
         }
+        Ok(Self { out, format, is_first: true })
     }
 
+    pub fn print(&mut self, sample: &Sample) -> io::Result<()> {
+        if let Some(format) = self.format {
+            return rows::write_rows(self.out, sample, format);
+        }
+        sample.iter().try_for_each(|(row, label)| {
+            let comma = if std::mem::take(&mut self.is_first) { "" } else { "," };
+            self.out.write_all(format!(r#"{comma}"{row}|{label}""#).as_bytes())
+        })
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        if self.format.is_none() { writeln!(self.out, "]}}") } else { Ok(()) }
+    }
+
+    /// Prints all of `sample`.
+    pub fn whole(out: &'a mut dyn Write, sample: &Sample, format: Option<Format>) -> Result<()> {
+        let mut printer = Self::start(out, sample.width(), format)?;
+        printer.print(sample)?;
+        Ok(printer.finish()?)
+    }
+}
+
+/// The rows as people are told of them.
+pub struct Shown<'a>(pub &'a Table);
+
+impl Shown<'_> {
     /// Says how the rows were read.
     pub fn describe(&self, out: &mut impl Write) -> io::Result<()> {
-        let unlabelled = self.sample.len() - self.sample.labelled().count();
-        write!(out, "{}", counted(self.sample.len(), "row"))?;
+        let unlabelled = self.0.sample.len() - self.0.sample.labelled().count();
+        write!(out, "{}", counted(self.0.sample.len(), "row"))?;
         if unlabelled > 0 {
             write!(out, " ({unlabelled} without a label)")?;
         }
-        write!(out, ", {}", counted(self.sample.width(), "attribute"))?;
-        let Some(target) = &self.coding.target else { return writeln!(out) };
-        let categorical = self.sample.domain().categories().len();
+        write!(out, ", {}", counted(self.0.sample.width(), "attribute"))?;
+        let Some(target) = &self.0.coding.target else { return writeln!(out) };
+        let categorical = self.0.sample.domain().categories().len();
         if categorical > 0 {
             write!(
                 out,
                 " from {} ({categorical} categorical)",
-                counted(self.coding.columns.len(), "column")
+                counted(self.0.coding.columns.len(), "column")
             )?;
         }
         writeln!(
             out,
             "{}",
-            if self.coding.header { "" } else { "; no header, so column N is cN" }
+            if self.0.coding.header { "" } else { "; no header, so column N is cN" }
         )?;
-        write!(out, "target: {}", shown(&target.name))?;
+        write!(out, "target: {}", printable(&target.name))?;
         if (target.positive.as_str(), target.negative.as_str()) != ("1", "0") {
-            write!(out, " (1 is {}, 0 is {})", shown(&target.positive), shown(&target.negative))?;
+            write!(
+                out,
+                " (1 is {}, 0 is {})",
+                printable(&target.positive),
+                printable(&target.negative)
+            )?;
         }
         writeln!(out)?;
-        if !self.left_out.is_empty() {
+        if !self.0.left_out.is_empty() {
             let columns = self
+                .0
                 .left_out
                 .iter()
-                .map(|left| format!("{} ({})", shown(&left.column), left.reason));
+                .map(|left| format!("{} ({})", printable(&left.column), left.reason));
             writeln!(out, "left out: {}", columns.format(", "))?;
         }
         Ok(())
@@ -197,10 +186,9 @@ impl Data {
     pub fn print(
         &self,
         out: &mut impl Write,
-        hypothesis: &Formula,
-        score: &Score,
+        Rule { hypothesis, score, .. }: &Rule,
     ) -> io::Result<()> {
-        let (worded, names) = self.coding.worded(hypothesis);
+        let (worded, names) = self.0.coding.worded(hypothesis);
         let text = |formula: &Formula| text::display(formula, &names).to_string();
         let term = |term: &[Lit]| text(&Formula::dnf([term.iter().copied()]));
         let clause = |clause: &[Lit]| text(&Formula::cnf([clause.iter().copied()]));
@@ -243,17 +231,13 @@ impl Data {
     /// A comment that gives a decision in the table's words.
     fn remark(&self, decision: bool) -> String {
         let value = self
+            .0
             .coding
             .target
             .as_ref()
             .map(|target| if decision { &target.positive } else { &target.negative });
         let value = value.filter(|value| **value != u8::from(decision).to_string());
-        value.map(|value| format!("# {}", shown(value))).unwrap_or_default()
-    }
-
-    /// Saves a hypothesis with the coding of these rows.
-    pub fn save(&self, path: &Path, hypothesis: &Formula) -> io::Result<()> {
-        Model { formula: hypothesis.clone(), coding: self.coding.clone() }.save(path)
+        value.map(|value| format!("# {}", printable(value))).unwrap_or_default()
     }
 }
 
@@ -262,9 +246,4 @@ pub fn scored(score: &Score) -> String {
     let (conflicts, abstentions) =
         (counted(score.conflicts, "conflict"), counted(score.abstentions, "abstention"));
     format!("{conflicts}, {abstentions}, {} correct", score.correct)
-}
-
-/// A table's text, in quotes if it could break the line or steer the terminal.
-fn shown(text: &str) -> String {
-    if text.contains(char::is_control) { format!("{text:?}") } else { text.to_owned() }
 }

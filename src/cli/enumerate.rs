@@ -1,14 +1,16 @@
 //! `autodidact enumerate`.
 
-use std::io::Write;
-
-use autodidact::formats::{Names, text};
-use autodidact::generate::concepts::{Concepts, MAX_FUNCTIONS};
-use autodidact::logic::{Formula, bits};
 use serde::Serialize;
 
 use super::common::ClassArgs;
-use super::{Common, Exit, output};
+use super::output;
+use crate::cli::common::{Common, Exit};
+use crate::cli::target;
+use crate::error::Result;
+use crate::formats::{Names, text};
+use crate::generate::concepts::{Concepts, MAX_FUNCTIONS};
+use crate::logic::{Formula, bits};
+use crate::run::record::write_line;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -24,7 +26,7 @@ pub struct Args {
     #[arg(long)]
     count: bool,
     /// Print only the truth tables, as `query --concepts` reads them
-    #[arg(long, conflicts_with_all = ["count", "json"])]
+    #[arg(long, conflicts_with = "count")]
     tables: bool,
     /// Refuse a class with more functions than this
     #[arg(long, value_name = "N", default_value_t = MAX_FUNCTIONS)]
@@ -42,33 +44,38 @@ struct Count {
 #[derive(Serialize)]
 struct Function<'a> {
     table: &'a str,
-    formula: &'a Formula,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    formula: Option<&'a Formula>,
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
+pub fn run(args: Args, common: &Common) -> Result<Exit> {
     let (class, n) = (args.class.class()?, args.n);
-    let concepts = Concepts::at_most(class, n, args.limit)?;
-    let mut out = output::stdout();
-    let functions = concepts.len();
-    if args.count && common.json {
-        let count = Count { class: class.name(), k: class.family.k(), n, functions };
-        output::json_line(&mut out, &count)?;
-    } else if args.count {
-        writeln!(out, "{functions}")?;
-    } else {
-        for (index, table) in concepts.tables().enumerate() {
-            let digit = |example| if bits::contains(table, example) { '1' } else { '0' };
-            let table: String = (0..1 << n).map(digit).collect();
-            let formula = concepts.formula(index);
-            if common.json {
-                output::json_line(&mut out, &Function { table: &table, formula: &formula })?;
-            } else if args.tables {
-                writeln!(out, "{table}")?;
-            } else {
-                writeln!(out, "{table}  {}", text::display(&formula, &Names::default()))?;
+    let deadline = common.deadline();
+    let concepts = Concepts::at_most(class, n, args.limit, deadline)?;
+    output::printed(target::write(None, deadline, |mut out| {
+        let functions = concepts.len();
+        if args.count && common.json {
+            let count = Count { class: class.name(), k: class.family.k(), n, functions };
+            write_line(&mut out, &count)?;
+        } else if args.count {
+            writeln!(out, "{functions}")?;
+        } else {
+            for (index, table) in concepts.tables().enumerate() {
+                let digit = |example| if bits::contains(table, example) { '1' } else { '0' };
+                let table: String = (0..1 << n).map(digit).collect();
+                let formula = concepts.formula(index);
+                if common.json {
+                    write_line(
+                        &mut out,
+                        &Function { table: &table, formula: (!args.tables).then_some(&formula) },
+                    )?;
+                } else if args.tables {
+                    writeln!(out, "{table}")?;
+                } else {
+                    writeln!(out, "{table}  {}", text::display(&formula, &Names::default()))?;
+                }
             }
         }
-    }
-    out.flush()?;
-    Ok(Exit::Answered)
+        Ok(())
+    }))
 }

@@ -1,23 +1,30 @@
 //! `autodidact fit`.
 
+use std::io;
 use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use autodidact::formats::Input;
-use autodidact::learn::fit::{Costs, Fit, FitError, Fold, cross_validate, fit};
-use autodidact::sat::Deadline;
-use serde::Serialize;
-
 use super::common::ClassArgs;
 use super::data::DataArgs;
-use super::{Common, Exit, output};
+use super::output;
+use crate::class::Class;
+use crate::cli::common::{Common, Exit, unlimited};
+use crate::cli::data::Shown;
+use crate::cli::{data, signals};
+use crate::error::Result;
+use crate::formats::Input;
+use crate::jobs::{FitOptions, Fitting, FoldScore, Validation};
+use crate::learn::fit::Costs;
+use crate::run::record::write_line;
 
 const DEFAULT_LIMIT: Duration = Duration::from_secs(5);
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:
   autodidact fit examples/data/outings.csv --class decision-list --folds 5 --out rule.json")]
+#[command(mut_arg("class", |class| class.help(crate::learn::fit::classes())))]
+#[command(mut_arg("k", |k| k.help("The most literals in a term, clause or test")))]
 pub struct Args {
     /// A table or other labelled rows; - is standard input
     #[arg(value_name = "DATA")]
@@ -40,130 +47,58 @@ pub struct Args {
     data: DataArgs,
 }
 
-#[derive(Serialize)]
-struct Record<H, S> {
-    class: String,
-    status: &'static str,
-    cost: f64,
-    lower_bound: f64,
-    #[serde(flatten)]
-    hypothesis: H,
-    #[serde(flatten)]
-    source: S,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cross_validation: Option<Validation>,
-}
-
-/// The scores on the rows that were held out: of all folds, and of each.
-#[derive(Serialize)]
-struct Validation {
-    conflicts: usize,
-    abstentions: usize,
-    correct: usize,
-    folds: Vec<FoldRecord>,
-}
-
-#[derive(Serialize)]
-struct FoldRecord {
-    status: &'static str,
-    size: usize,
-    conflicts: usize,
-    abstentions: usize,
-    correct: usize,
-}
-
-fn status(fit: &Fit) -> &'static str {
-    if fit.is_optimal() { "optimal" } else { "feasible" }
-}
-
-impl Validation {
-    fn new(folds: &[Fold]) -> Self {
-        let record = |Fold { fit, held_out }: &Fold| FoldRecord {
-            status: status(fit),
-            size: fit.hypothesis.size(),
-            conflicts: held_out.conflicts,
-            abstentions: held_out.abstentions,
-            correct: held_out.correct,
-        };
-        let folds: Vec<FoldRecord> = folds.iter().map(record).collect();
-        let sum = |field: fn(&FoldRecord) -> usize| folds.iter().map(field).sum();
-        Self {
-            conflicts: sum(|fold| fold.conflicts),
-            abstentions: sum(|fold| fold.abstentions),
-            correct: sum(|fold| fold.correct),
-            folds,
-        }
-    }
-
-    fn print(&self, out: &mut impl Write) -> std::io::Result<()> {
-        let mut rows = vec![
-            ["fold", "size", "conflicts", "abstentions", "correct", ""].map(String::from).to_vec(),
-        ];
-        for (fold, number) in self.folds.iter().zip(1..) {
-            let numbers = [number, fold.size, fold.conflicts, fold.abstentions, fold.correct];
-            rows.push(numbers.iter().map(usize::to_string).chain([fold.status.into()]).collect());
-        }
-        writeln!(out)?;
-        output::table(out, ">>>>><", &rows)?;
-        let share = |count: usize| {
-            100.0 * count as f64 / (self.conflicts + self.abstentions + self.correct) as f64
-        };
-        let [conflicts, abstentions, correct] =
-            [self.conflicts, self.abstentions, self.correct].map(share);
-        writeln!(
-            out,
-            "held out: {conflicts:.1}% conflicts, {abstentions:.1}% abstentions, {correct:.1}% correct"
-        )
-    }
-}
-
-pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
+pub fn run(args: Args, common: &Common) -> Result<Exit> {
     let (class, costs) = (args.class.class()?, Costs::new(args.abstain_cost, args.size_cost)?);
-    args.out.iter().try_for_each(|path| output::spare_inputs(path, [&args.input]))?;
-    let data = args.data.load(&args.input)?;
+    let options =
+        FitOptions { costs, folds: args.folds, seed: common.seed, reading: args.data.reading() };
+    let rows = data::load(&args.input, &options.reading, args.out.as_deref(), common)?;
     let limit = common.timeout.unwrap_or(DEFAULT_LIMIT);
-    // The folds go first, so that a bad --folds is refused at once.
-    let validate =
-        |folds| cross_validate(class, &data.sample, costs, folds, common.seed, Some(limit));
-    let fitted = args.folds.map(validate).transpose().and_then(|folds| {
-        Ok((folds, fit(class, &data.sample, costs, common.seed, Deadline::after(Some(limit)))?))
-    });
-    let (folds, best) = match fitted {
-        Err(error @ FitError::Check { .. }) => {
-            output::error(error);
-            return Ok(Exit::CheckFailed);
-        }
-        fitted => fitted?,
-    };
-    // The rule is printed even if it cannot be saved, and saved even if the pipe is closed.
-    let saved = args.out.as_ref().map(|path| data.save(path, &best.hypothesis)).transpose();
-    let (validation, mut out) = (folds.as_deref().map(Validation::new), output::stdout());
-    let Fit { hypothesis, score, cost, lower_bound } = &best;
+    let best = crate::fit(rows, class, &options, unlimited().each(Some(limit)))?;
+    // The rule is printed even if it cannot be saved.
+    let saved = args.out.map(|path| best.model().save(path)).transpose();
+    let mut out = output::stdout();
     if common.json {
-        let record = Record {
-            class: class.name(),
-            status: status(&best),
-            cost: *cost,
-            lower_bound: *lower_bound,
-            hypothesis: data.fields(hypothesis, score),
-            source: data.source(),
-            cross_validation: validation,
-        };
-        output::json_line(&mut out, &record)?;
+        write_line(&mut out, &best)?
     } else {
-        data.describe(&mut out)?;
-        data.print(&mut out, hypothesis, score)?;
-        if best.is_optimal() {
-            writeln!(out, "cost {cost}: optimal for {class}")?;
-        } else {
-            writeln!(
-                out,
-                "cost {cost}: the best found in {limit:?}; no {class} costs less than {lower_bound} (--timeout gives more time)"
-            )?;
-        }
-        validation.map(|validation| validation.print(&mut out)).transpose()?;
+        print(&mut out, &best, class, limit)?
     }
     out.flush()?;
-    saved?;
-    Ok(Exit::Answered)
+    saved.map(|_| Exit::Answered)
+}
+
+fn print(out: &mut impl Write, best: &Fitting, class: Class, limit: Duration) -> io::Result<()> {
+    let Fitting { cost, lower_bound, .. } = best;
+    Shown(&best.data).describe(out)?;
+    Shown(&best.data).print(out, &best.rule)?;
+    let bound = format!("no {class} costs less than {lower_bound}");
+    match (best.is_optimal, signals::was_interrupted()) {
+        (true, _) => writeln!(out, "cost {cost}: optimal for {class}")?,
+        (_, true) => writeln!(out, "cost {cost}: the best found before the interrupt; {bound}")?,
+        _ => writeln!(
+            out,
+            "cost {cost}: the best found in {limit:?}; {bound} (--timeout gives more time)"
+        )?,
+    }
+    let Some(Validation { score, folds }) = &best.cross_validation else { return Ok(()) };
+    let mut rows = vec![
+        ["fold", "size", "conflicts", "abstentions", "correct", ""].map(String::from).to_vec(),
+    ];
+    for (&FoldScore { is_optimal, size, score }, number) in folds.iter().zip(1..) {
+        let numbers = [number, size, score.conflicts, score.abstentions, score.correct];
+        rows.push(
+            numbers
+                .iter()
+                .map(usize::to_string)
+                .chain([if is_optimal { "optimal" } else { "feasible" }.into()])
+                .collect(),
+        );
+    }
+    writeln!(out)?;
+    output::table(out, ">>>>><", &rows)?;
+    let [conflicts, abstentions, correct] = [score.conflicts, score.abstentions, score.correct]
+        .map(|count| 100.0 * count as f64 / score.labelled() as f64);
+    writeln!(
+        out,
+        "held out: {conflicts:.1}% conflicts, {abstentions:.1}% abstentions, {correct:.1}% correct"
+    )
 }

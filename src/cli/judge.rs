@@ -1,22 +1,28 @@
 //! `autodidact judge`.
 
 use std::ffi::OsString;
+use std::io;
 use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc;
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::Duration;
-
-use autodidact::formats::{Input, dimacs, replace_file};
-use autodidact::judge::{self, Case, JudgeError, Options, Pac, Program, Report};
-use autodidact::logic::Class;
-use autodidact::process;
-use autodidact::shard::Shard;
 
 use super::common::{ClassArgs, HeaderArgs, seconds};
 use super::data::DataArgs;
-use super::{Common, Exit, output};
+use super::output;
+use crate::class::Class;
+use crate::cli::common::{Common, Exit, unlimited};
+use crate::cli::data::Shown;
+use crate::cli::target;
+use crate::error::{Result, ensure};
+use crate::formats::{Input, dimacs};
+use crate::judge;
+use crate::judge::{Case, Options, Pac, Program, Report};
+use crate::run::record::write_line;
+use crate::run::{Deadline, Shard};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:
@@ -111,16 +117,16 @@ struct RunArgs {
     command: Vec<OsString>,
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
-    process::kill_groups_on_signal()?;
+pub fn run(args: Args, common: &Common) -> Result<Exit> {
     match args.subject {
         Subject::Learner(args) => {
             let LearnerArgs { run, improper, realizable, pac, data, reading } = *args;
             let pac = pac.map(|values| Pac { epsilon: values[0], delta: values[1] });
             let options = Options { improper, realizable, pac, ..run.options(common) };
+            let reading = reading.reading();
             let load = |input: &Input| {
-                let loaded = reading.load(input)?;
-                loaded.describe(&mut std::io::stderr())?;
+                let loaded = reading.load(input.clone(), unlimited())?;
+                _ = Shown(&loaded).describe(&mut io::stderr());
                 Ok(loaded.sample)
             };
             run.judge(&data, load, judge::learner, &options, common)
@@ -151,24 +157,22 @@ impl RunArgs {
     fn judge<C: Case>(
         &self,
         files: &[Input],
-        load: impl Fn(&Input) -> anyhow::Result<C>,
-        judge: impl FnOnce(Class, &Program, &[(String, C)], &Options) -> Result<Report<C>, JudgeError>,
+        load: impl Fn(&Input) -> Result<C>,
+        judge: impl FnOnce(Class, &Program, &[(String, C)], &Options) -> Result<Report<C>>,
         options: &Options,
         common: &Common,
-    ) -> anyhow::Result<Exit> {
+    ) -> Result<Exit> {
         let class = self.class.class()?;
-        if let Some(path) = &self.junit {
-            output::spare_inputs(path, files.iter().chain(&self.replay))?;
-        }
+        target::check(self.junit.as_deref(), &["xml"], files.iter().chain(&self.replay))?;
         let (mut data, mut exit) = (Vec::new(), Exit::Answered);
         if let Some(input) = &self.replay {
-            data.push((input.to_string(), judge::load(input)?));
+            data.push((input.name(), judge::load(input)?));
         }
         for input in files {
             match load(input) {
-                Ok(case) => data.push((input.to_string(), case)),
+                Ok(case) => data.push((input.name(), case)),
                 Err(error) => {
-                    output::error(format_args!("{error:#}"));
+                    output::error(error);
                     exit = Exit::BadInput;
                 }
             }
@@ -177,33 +181,28 @@ impl RunArgs {
         let program = if self.stream { program.streaming() } else { program };
         let steps = options.cases.saturating_add(data.len()) / options.shard.siblings().count();
         let mut report = with_progress(steps, options, || judge(class, &program, &data, options))?;
-        anyhow::ensure!(self.shard.is_some() || report.cases() > 0, "there was no case to run");
+        ensure!(self.shard.is_some() || report.cases() > 0, "there was no case to run");
 
         for failure in &mut report.failures {
             failure.replay = Some(self.replay_command::<C>(class, options, failure.saved.as_ref()));
         }
         if let Some(error) = &report.not_saved {
-            output::note(format_args!("cannot save to {}: {error}", self.failures.display()));
+            output::note(format_args!("cannot save to {}: {error}", Input::new(&self.failures)));
         }
-        // Only the user's own files were asked about: a generated case may be left undecided.
-        let is_open =
-            |name: &String| report.groups.iter().any(|g| g.name == *name && g.undecided > 0);
-        if !report.passed() {
+        if !report.failures.is_empty() {
             exit = Exit::CheckFailed;
-        } else if data.iter().any(|(name, _)| is_open(name)) {
+        } else if report.is_undecided {
             exit = exit.max(Exit::Undecided);
         }
         if let Some(path) = &self.junit
-            && let Err(error) = replace_file(path, |file| report.write_junit(file))
+            && let Err(error) =
+                target::write(Some(path), Deadline::NEVER, |file| Ok(report.write_junit(file)?))
         {
             output::error(error);
             exit = exit.max(Exit::BadInput);
         }
-        match print(&report, common).map_err(anyhow::Error::from) {
-            // The verdict stands even if nobody reads the report.
-            Err(error) if !output::is_closed_pipe(&error) => Err(error),
-            _ => Ok(exit),
-        }
+        Ok(print(&report, common)
+            .map_or_else(|error| exit.max(output::failure(&error.into())), |()| exit))
     }
 
     /// The command that runs a `saved` failure alone, or else this whole run again.
@@ -254,7 +253,7 @@ fn with_progress<T>(steps: usize, options: &Options, work: impl FnOnce() -> T) -
 fn print<C: Case>(report: &Report<C>, common: &Common) -> std::io::Result<()> {
     let mut out = output::stdout();
     if common.json {
-        output::json_line(&mut out, report)?;
+        write_line(&mut out, report)?;
     } else {
         write!(out, "{report}")?;
     }

@@ -7,24 +7,30 @@ mod data;
 mod enumerate;
 mod eval;
 mod fit;
-mod gen_sample;
+
 mod generate;
 mod judge;
 mod learn;
 mod output;
+mod plant;
 mod query;
 mod recheck;
 mod reduce;
 mod report;
+mod signals;
 mod simulate;
+mod target;
 mod verify;
 
-use std::io;
+use std::io::Write;
 use std::process::ExitCode;
+use std::sync::atomic::Ordering::Relaxed;
 
 use clap::{CommandFactory, Parser, Subcommand};
-
 use common::{Common, Exit};
+
+use crate::error::{Error, Result};
+use crate::run::record::{stamped, write_line};
 
 /// Certified learning and evaluation of Boolean concepts from partial (0, 1, *) observations
 #[derive(Parser)]
@@ -97,19 +103,37 @@ enum Command {
     },
 }
 
+/// Runs the command that the process's arguments name.
 pub fn main() -> ExitCode {
-    let Cli { command, common } = Cli::parse();
-    match common.start_threads().and_then(|()| run(command, &common)) {
-        Ok(exit) => exit.into(),
-        Err(error) if output::is_closed_pipe(&error) => Exit::Answered.into(),
-        Err(error) => {
-            output::error(format_args!("{error:#}"));
-            Exit::BadInput.into()
+    let Cli { command, common } = Cli::try_parse().unwrap_or_else(|usage| {
+        let wants_json =
+            std::env::args_os().take_while(|word| word != "--").any(|word| word == "--json");
+        if wants_json && usage.use_stderr() {
+            let error = usage
+                .to_string()
+                .split("\n\n")
+                .next()
+                .unwrap_or_default()
+                .trim_prefix("error: ")
+                .to_owned();
+            _ = write_line(
+                &mut output::Stdout,
+                &stamped(&output::Failure { error, exit: 2, file: None, line: None }),
+            );
         }
-    }
+        usage.exit()
+    });
+    output::IS_JSON.store(common.json, Relaxed);
+    let ended = signals::watch()
+        .map_err(Error::from)
+        .and_then(|()| common.start_threads())
+        .and_then(|()| run(command, &common));
+    let exit = ended.unwrap_or_else(|error| output::failure(&error));
+    signals::finish();
+    exit.code().into()
 }
 
-fn run(command: Command, common: &Common) -> anyhow::Result<Exit> {
+fn run(command: Command, common: &Common) -> Result<Exit> {
     match command {
         Command::Verify(args) => verify::run(args, common),
         Command::Recheck(args) => recheck::run(args, common),
@@ -128,7 +152,15 @@ fn run(command: Command, common: &Common) -> anyhow::Result<Exit> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "autodidact", &mut script);
-            io::Write::write_all(&mut io::stdout(), &script)?;
+            if common.json {
+                let script = String::from_utf8_lossy(&script);
+                write_line(
+                    &mut output::Stdout,
+                    &serde_json::json!({"shell": shell.to_string(), "script": script}),
+                )?;
+            } else {
+                output::Stdout.write_all(&script)?;
+            }
             Ok(Exit::Answered)
         }
     }

@@ -1,53 +1,58 @@
 //! Printing. Results are written with `write!`, never `println!`, which panics on a closed pipe.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io;
+use std::io::{BufWriter, ErrorKind, Write};
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
-use autodidact::formats::{Input, replace_file};
 use console::{measure_text_width, style};
 use indicatif::{ProgressBar, ProgressStyle};
+use itertools::Itertools;
 use serde::Serialize;
 
+use crate::cli::common::Exit;
+use crate::cli::signals;
+use crate::error::{Error, Result, Undecided, at};
+use crate::run::Stored;
+use crate::run::record::{stamped, write_line};
+use crate::words::printable;
+
+static IS_UNREAD: AtomicBool = AtomicBool::new(false);
+/// Whether the command prints JSON, so that an error needs a line too.
+pub static IS_JSON: AtomicBool = AtomicBool::new(false);
+
+/// Standard output. Once its reader has gone it discards everything, and cancels the work that is
+/// left. So a command runs to its end and gives its exit code, whoever is listening.
+pub struct Stdout;
+
+impl Stdout {
+    fn attempt(act: impl FnOnce(io::Stdout) -> io::Result<()>) -> io::Result<()> {
+        match (!IS_UNREAD.load(Relaxed)).then(|| act(io::stdout())) {
+            Some(Err(error)) if error.kind() == ErrorKind::BrokenPipe => {
+                IS_UNREAD.store(true, Relaxed);
+                signals::CANCEL.store(true, Relaxed);
+                Ok(())
+            }
+            result => result.unwrap_or(Ok(())).map_err(at(Path::new("standard output"))),
+        }
+    }
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Self::attempt(|mut out| out.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Self::attempt(|mut out| out.flush())
+    }
+}
+
 /// Buffered standard output. Flush it to learn of a full disk.
-pub fn stdout() -> BufWriter<io::Stdout> {
-    BufWriter::with_capacity(1 << 16, io::stdout())
-}
-
-/// Writes to the file at `path`, replacing it atomically, or else to standard output.
-pub fn write_to(
-    path: Option<&Path>,
-    inputs: &[Input],
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> anyhow::Result<()> {
-    let Some(path) = path else {
-        let mut out = stdout();
-        write(&mut out)?;
-        return Ok(out.flush()?);
-    };
-    spare_inputs(path, inputs)?;
-    Ok(replace_file(path, write)?)
-}
-
-/// Refuses an output file that is one of the `inputs`.
-pub fn spare_inputs<'a>(
-    path: &Path,
-    inputs: impl IntoIterator<Item = &'a Input>,
-) -> anyhow::Result<()> {
-    let is_output = |input: &Input| {
-        path.is_file() && input.path().canonicalize().ok() == path.canonicalize().ok()
-    };
-    anyhow::ensure!(
-        !inputs.into_iter().any(is_output),
-        "{}: the output would replace an input",
-        path.display()
-    );
-    Ok(())
-}
-
-pub fn json_line(out: &mut impl Write, record: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, record)?;
-    writeln!(out)
+pub fn stdout() -> BufWriter<Stdout> {
+    BufWriter::with_capacity(1 << 16, Stdout)
 }
 
 /// Writes aligned columns. `alignment` has a `<` or a `>` for each.
@@ -71,11 +76,6 @@ pub fn table(out: &mut impl Write, alignment: &str, rows: &[Vec<String>]) -> io:
     Ok(())
 }
 
-/// `1 row`, `2 rows`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// A bar on standard error, drawn only on a terminal and cleared when it is dropped.
 pub fn progress(steps: usize) -> ProgressBar {
     let look = ProgressStyle::with_template("{bar:30} {pos}/{len} {elapsed} {wide_msg}");
@@ -86,18 +86,81 @@ pub fn progress(steps: usize) -> ProgressBar {
     bar
 }
 
-pub fn note(message: impl Display) {
+/// A message of the library with each of its options as a flag: `--format csv`.
+pub fn with_flags(message: impl Display) -> String {
+    let message = message.to_string();
+    let mut parts = message.split("the option `");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |text, part| {
+        let (option, rest) = part.split_once('`').unwrap_or((part, ""));
+        format!("{text}--{}{rest}", option.replace('_', "-").replace(':', ""))
+    })
+}
+
+fn tell(lead: impl Display, message: impl Display) {
+    let message = with_flags(message);
     // With standard error closed there is nobody left to tell.
-    let _ = writeln!(io::stderr(), "{message}");
+    _ = writeln!(io::stderr(), "{lead}{}", message.split('\n').map(printable).format("\n"));
+}
+
+pub fn note(message: impl Display) {
+    if !IS_UNREAD.load(Relaxed) {
+        tell("", message);
+    }
 }
 
 pub fn error(message: impl Display) {
-    note(format_args!("{} {message}", style("error:").for_stderr().red().bold()));
+    tell(style("error: ").for_stderr().red().bold(), message);
 }
 
-pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error
-        .chain()
-        .filter_map(|cause| cause.downcast_ref::<io::Error>())
-        .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+/// The line of JSON for an error.
+#[derive(Serialize)]
+pub struct Failure<'a> {
+    pub error: String,
+    pub exit: u8,
+    pub file: Option<&'a str>,
+    pub line: Option<u64>,
+}
+
+impl Stored for Failure<'_> {
+    const NAME: &'static str = "an error";
+    const VERSION: u32 = 1;
+    const KIND: Option<&'static str> = Some("error");
+}
+
+/// Reports `failure`, and gives the exit code that it calls for.
+pub fn failure(failure: &Error) -> Exit {
+    if is_called_off(failure) {
+        return Exit::Undecided;
+    }
+    let exit = Exit::from(crate::verify::Verdict::from(failure));
+    if IS_JSON.load(Relaxed) {
+        let (file, line) = if let Error::Read(fault) = failure {
+            (Some(&*fault.file), fault.line)
+        } else {
+            (None, None)
+        };
+        _ = write_line(
+            &mut Stdout,
+            &stamped(&Failure { error: with_flags(failure), exit: exit.code(), file, line }),
+        );
+    }
+    error(failure);
+    exit
+}
+
+/// Whether work stopped because its reader or its user has gone.
+pub fn is_called_off(error: &Error) -> bool {
+    match error {
+        Error::Io(error) => error.kind() == ErrorKind::BrokenPipe,
+        other => matches!(other, Error::Undecided(Undecided::Cancelled)),
+    }
+}
+
+/// The end of a command that only prints, and so owes nothing to a reader that has had enough.
+pub fn printed(result: Result<()>) -> Result<Exit> {
+    match result {
+        Err(error) if !is_called_off(&error) => Err(error),
+        _ => Ok(Exit::Answered),
+    }
 }

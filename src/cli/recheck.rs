@@ -3,12 +3,14 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use autodidact::verify::{Verdict, certificate};
 use console::style;
-use rayon::prelude::*;
 
-use super::output::{self, counted};
-use super::{Common, Exit};
+use super::output;
+use crate::cli::common::{Common, Exit};
+use crate::error::Result;
+use crate::run::record::write_line;
+use crate::verify::Verdict;
+use crate::words::{counted, printable};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:
@@ -19,16 +21,14 @@ pub struct Args {
     folder: PathBuf,
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
-    let folders = certificate::find(&args.folder)?;
-    let bar = output::progress(folders.len());
-    let recheck = |folder: &PathBuf| certificate::recheck(folder, common.deadline());
-    let results: Vec<_> = folders.par_iter().map(recheck).inspect(|_| bar.inc(1)).collect();
+pub fn run(args: Args, common: &Common) -> Result<Exit> {
+    let bar = output::progress(1).with_message("checking");
+    let results = crate::recheck(&args.folder, common.each())?;
     bar.finish_and_clear();
 
     let mut out = output::stdout();
     if common.json {
-        results.iter().try_for_each(|result| output::json_line(&mut out, result))?;
+        results.iter().try_for_each(|result| write_line(&mut out, result))?;
     } else {
         let lines = results.iter().map(|result| {
             let verdict = match result.verdict {
@@ -36,7 +36,11 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
                 Verdict::Disagree => style("rejected").red().bold(),
                 other => style(other.name()).yellow(),
             };
-            vec![result.certificate.clone(), result.status.name().to_owned(), verdict.to_string()]
+            vec![
+                printable(&result.certificate).into(),
+                result.status.name().to_owned(),
+                verdict.to_string(),
+            ]
         });
         output::table(&mut out, "<<<", &lines.collect::<Vec<_>>())?;
         let certified = results.iter().filter(|result| result.certified).count();
@@ -44,10 +48,9 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     }
     out.flush()?;
     for result in &results {
-        result
-            .cause
-            .iter()
-            .for_each(|cause| output::error(format_args!("{}: {cause}", result.certificate)));
+        result.cause.iter().for_each(|cause| {
+            output::error(format_args!("{}: {cause}", printable(&result.certificate)))
+        });
     }
     Ok(results.iter().map(|result| result.verdict.into()).max().unwrap_or(Exit::Answered))
 }

@@ -2,13 +2,20 @@
 
 use std::path::PathBuf;
 
-use autodidact::formats::rows::{self, Format};
-use autodidact::formats::{Input, dimacs};
-use autodidact::reduce;
 use clap::builder::PossibleValuesParser;
 
 use super::common::HeaderArgs;
-use super::{Common, Exit, output};
+use super::output;
+use crate::cli::common::{Common, Exit};
+use crate::cli::data::RowPrinter;
+use crate::cli::target;
+use crate::error::{Result, ensure};
+use crate::formats::Input;
+use crate::formats::rows::Format;
+use crate::jobs::ReduceOptions;
+use crate::reduce;
+use crate::run::record::write_line;
+use crate::words::name_of;
 
 /// Rows with every cell written out are quadratic in the formula, and past this would fill a disk.
 const MAX_DENSE_CELLS: usize = 1 << 33;
@@ -36,21 +43,32 @@ pub struct Args {
     header: HeaderArgs,
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
-    anyhow::ensure!(!common.json, "reduce writes rows and has no --json; see --format");
-    reduce::check_k([args.to.as_str()], args.k)?;
-    let file = dimacs::read(args.file.open()?, args.header.header())?;
-    let sample = reduce::named(&args.to, args.k)?.rows(&file.cnf)?;
-    let format = args
-        .format
-        .or(args.out.as_ref().map(|path| Format::of(&Input::new(path))))
-        .unwrap_or(Format::Obs);
+pub fn run(args: Args, common: &Common) -> Result<Exit> {
+    let (path, deadline) = (args.out.as_deref().filter(|&path| path != "-"), common.deadline());
+    let is_json = common.json && path.is_none();
+    ensure!(
+        !is_json || args.format.is_none(),
+        "--json and --format each choose the format; give one, or add --out"
+    );
+    let named = ["obs", "sparse", "cubes", "csv", "tsv", "arff"];
+    target::check(path, if args.format.is_some() { &[] } else { &named }, [&args.file])?;
+    let options = ReduceOptions { k: args.k, ignore_header: args.header.ignore_header };
+    let sample = crate::reduce(args.file.clone(), &args.to, &options, deadline)?;
+    let format = args.format.or(path.map(|path| Format::of(&path.into()))).unwrap_or(Format::Obs);
     let cells = sample.len().saturating_mul(sample.width());
-    anyhow::ensure!(
+    ensure!(
         format == Format::Sparse || cells <= MAX_DENSE_CELLS,
         "{}: {cells} cells is past the limit of {MAX_DENSE_CELLS}; --format sparse writes only those that are not 0",
         args.file
     );
-    output::write_to(args.out.as_deref(), &[args.file], |out| rows::write(out, &sample, format))?;
+    output::printed(target::write(path, deadline, |out| {
+        RowPrinter::whole(out, &sample, (!is_json).then_some(format))
+    }))?;
+    if let Some(path) = path.filter(|_| common.json) {
+        write_line(
+            &mut output::Stdout,
+            &serde_json::json!({"file": name_of(path), "attributes": sample.width(), "written": sample.len()}),
+        )?;
+    }
     Ok(Exit::Answered)
 }

@@ -1,18 +1,22 @@
 //! `autodidact simulate`.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::PathBuf;
-
-use autodidact::claims::simulate::{Record, Setting, SimulateError, Simulation};
-use autodidact::formats::replace_file;
-use autodidact::generate::sample;
-use autodidact::learn::Goal;
-use autodidact::report::plot;
-use autodidact::shard::Shard;
+use std::time::Duration;
 
 use super::common::ClassArgs;
-use super::gen_sample::{PlantArgs, SensorArgs, spare, with_sensors};
-use super::{Common, Exit, output};
+use super::output;
+use crate::cli::common::{Common, Exit, goal, seconds, unlimited};
+use crate::cli::plant::{PlantArgs, with_sensors};
+use crate::cli::target;
+use crate::error::Result;
+use crate::generate::sample;
+use crate::report::plot;
+use crate::run::Shard;
+use crate::run::record::{stamped, write_line};
+use crate::simulate::{CurvePoint, Setting, Simulation};
+use crate::words::counted;
 
 #[derive(clap::Args)]
 #[command(after_help = with_sensors(
@@ -23,8 +27,7 @@ pub struct Args {
     class: ClassArgs,
     #[command(flatten)]
     plant: PlantArgs,
-    #[command(flatten)]
-    sensor: SensorArgs,
+
     /// The sample sizes
     #[arg(
         long,
@@ -51,6 +54,9 @@ pub struct Args {
     /// Take a smallest hypothesis
     #[arg(long)]
     minimal: bool,
+    /// Time allowed for each trial; --timeout is for the whole run
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    trial_timeout: Option<Duration>,
     /// Also draw the curves
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
@@ -59,8 +65,8 @@ pub struct Args {
     shard: Option<Shard>,
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
-    spare(args.plot.as_deref(), &args.plant, &args.sensor)?;
+pub fn run(args: Args, common: &Common) -> Result<Exit> {
+    target::check(args.plot.as_deref(), &["svg"], args.plant.inputs())?;
     let (concept, attributes) = args.plant.concept()?;
     let simulation = Simulation {
         class: args.class.class()?,
@@ -68,18 +74,14 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
         relevant: args.plant.relevant,
         concept,
         density: args.plant.density,
-        sensor: args.sensor.sensor()?,
-        goal: match (args.any, args.minimal) {
-            (true, _) => Goal::Any,
-            (_, true) => Goal::Minimal,
-            _ => Goal::Small,
-        },
+        sensor: args.plant.sensor()?,
+        goal: goal(args.any, args.minimal),
         trials: args.trials,
         test_rows: args.test_rows,
         epsilon: args.epsilon,
         delta: args.delta,
         seed: common.seed,
-        timeout: common.timeout,
+        deadline: common.deadline().each(args.trial_timeout),
     };
     let setting = simulation.setting()?;
     args.rows.iter().try_for_each(|&rows| sample::check_size(attributes, rows))?;
@@ -91,26 +93,19 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let (mut out, bar) = (output::stdout(), output::progress(sizes.clone().count()));
     let mut records = Vec::new();
     for (_, &rows) in sizes {
-        let record = match simulation.point(rows) {
-            Err(fault @ (SimulateError::NoFit | SimulateError::Learn(_))) => {
-                bar.suspend(|| output::error(fault));
-                return Ok(Exit::CheckFailed);
-            }
-            record => Record { shard: args.shard, ..record? },
-        };
+        let record = CurvePoint { shard: args.shard, ..simulation.point(rows)? };
+        unlimited().check()?;
         if common.json {
-            bar.suspend(|| output::json_line(&mut out, &record).and_then(|()| out.flush()))?;
+            bar.suspend(|| write_line(&mut out, &stamped(&record)).and_then(|()| out.flush()))?;
         }
         bar.inc(1);
         records.push(record);
     }
     bar.finish_and_clear();
     // Each is tried even if the other fails, so that the results are not lost.
-    let drawn = args
-        .plot
-        .map(|path| replace_file(&path, |file| file.write_all(plot::curves(&records).as_bytes())));
+    let drawn = target::save(args.plot.as_deref(), || plot::curves(&records));
     let printed = if common.json { Ok(()) } else { print(&mut out, &setting, &records) };
-    drawn.transpose()?;
+    drawn?;
     printed?;
     Ok(if records.iter().any(|record| record.undecided > 0) {
         Exit::Undecided
@@ -119,10 +114,10 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     })
 }
 
-fn print(out: &mut impl Write, setting: &Setting, records: &[Record]) -> io::Result<()> {
+fn print(out: &mut impl Write, setting: &Setting, records: &[CurvePoint]) -> io::Result<()> {
     let Setting { class, attributes, sensor, trials, epsilon, delta, concealment, .. } = setting;
-    let [attributes, trials] = [(attributes, "attribute"), (trials, "trial")]
-        .map(|(&count, noun)| output::counted(count, noun));
+    let [attributes, trials] =
+        [(attributes, "attribute"), (trials, "trial")].map(|(&count, noun)| counted(count, noun));
     writeln!(out, "{class} on {attributes}, sensor {sensor}, {trials} a size")?;
     match &setting.exact_concealment {
         Some(exact) => writeln!(out, "concealment: exactly {exact}")?,
@@ -141,7 +136,7 @@ fn print(out: &mut impl Write, setting: &Setting, records: &[Record]) -> io::Res
     let header =
         ["rows", "conflict", "Occam bound", "error", "Thm 2.2 bound", "abstention", "undecided"];
     let mut table = vec![header.map(str::to_owned).to_vec()];
-    for &Record { rows, rates, occam_bound, error_bound, undecided, .. } in records {
+    for &CurvePoint { rows, rates, occam_bound, error_bound, undecided, .. } in records {
         let shares = [
             rates.map(|rates| rates.conflict),
             Some(occam_bound),

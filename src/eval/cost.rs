@@ -1,17 +1,16 @@
 //! What evaluation costs, by method and mask rate.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::query::Query;
-use super::{Evaluator, Limit, Method, Stages};
+use super::{Evaluator, Method, Stages};
+use crate::error::{Error, Result};
 use crate::logic::{Assignment, Domain, Formula, Observation, Sample, SeededRng, Truth, Var};
-use crate::sat::{Deadline, Incremental, SatError};
-
-/// The format version of a [`Measurement`].
-pub const VERSION: u32 = 1;
+use crate::run::{Deadline, Stored};
+use crate::sat::Incremental;
 
 /// The most rows times attributes in one measurement.
 pub const MAX_CELLS: usize = 1 << 32;
@@ -24,10 +23,8 @@ const EXAMPLES: usize = 64;
 
 /// One method on one formula at one mask rate: a line of `bench --json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename = "bench")]
+
 pub struct Measurement {
-    /// [`VERSION`] at the time of writing.
-    pub version: u32,
     /// The name of the formula.
     pub file: String,
     /// The width of the rows.
@@ -54,15 +51,10 @@ pub struct Measurement {
     pub out_of_time: usize,
 }
 
-/// Why a formula was not measured.
-#[derive(Debug, thiserror::Error)]
-pub enum CostError {
-    /// The search for the formula's models ran out of time.
-    #[error(transparent)]
-    Sat(#[from] SatError),
-    /// Too many rows for their width.
-    #[error("{0} rows of {1} attributes are past the limit of {MAX_CELLS} cells")]
-    TooLarge(usize, usize),
+impl Stored for Measurement {
+    const NAME: &str = "a result of bench";
+    const VERSION: u32 = 1;
+    const KIND: Option<&str> = Some("bench");
 }
 
 /// A formula with the examples that its rows are made from.
@@ -87,10 +79,13 @@ impl<'a> Workload<'a> {
         rows: usize,
         rng: &mut SeededRng,
         deadline: Deadline,
-    ) -> Result<Self, CostError> {
-        if rows.max(EXAMPLES).saturating_mul(width.max(64)) > MAX_CELLS {
-            return Err(CostError::TooLarge(rows, width));
-        }
+    ) -> Result<Self> {
+        let cells = rows.max(EXAMPLES).saturating_mul(width.max(64));
+        Error::past(
+            cells,
+            MAX_CELLS,
+            format_args!("{rows} rows of {width} attributes take {cells} cells"),
+        )?;
         let (domain, hidden) = (Domain::boolean(width), Observation::hidden(width));
         let is_cnf = matches!(formula, Formula::Cnf { .. });
         let mut query = is_cnf.then(|| Query::new(formula, &domain, Incremental::new));
@@ -129,13 +124,13 @@ impl<'a> Workload<'a> {
         sample
     }
 
-    /// Times each method on one [`sample`](Self::sample), with `limit` for each row.
+    /// Times each method on one [`sample`](Self::sample), whose rows are the items of `deadline`.
     pub fn measure(
         &self,
         file: &str,
         mask_rate: f64,
         rng: &mut SeededRng,
-        limit: Option<Duration>,
+        deadline: Deadline,
     ) -> [Measurement; 3] {
         let sample = self.sample(mask_rate, rng);
         let few = sample.select(0..sample.len().min(SOLVER_ROWS));
@@ -144,7 +139,7 @@ impl<'a> Workload<'a> {
             let rows = if method == Method::Solver { &few } else { &sample };
             let start = Instant::now();
             let mut evaluator = Evaluator::new(self.formula, &self.domain, method);
-            let values = evaluator.values(rows, Limit::EachRow(limit));
+            let values = evaluator.values(rows, deadline);
             let seconds = start.elapsed().as_secs_f64();
             let pairs = values.iter().zip(exact.get_or_insert_with(|| values.clone()));
             let differing = pairs.filter_map(|(value, exact)| value.zip(*exact));
@@ -153,7 +148,6 @@ impl<'a> Workload<'a> {
                 .partition(|&(value, _)| method == Method::Kleene && value == Truth::Star);
             let count = |wanted| values.iter().filter(|&&value| value == wanted).count();
             Measurement {
-                version: VERSION,
                 file: file.to_owned(),
                 variables: self.domain.width(),
                 size: self.formula.size(),

@@ -1,18 +1,18 @@
 //! The stages of evaluation, from the cheapest to the dearest.
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 
 use super::form::{Form, Prepared};
 use super::plane::{LANES, Plane, Planes};
 use super::query::Query;
 use super::search::{Batch, Search};
-use super::sliced;
 use super::split::Partial;
-use super::tally::{self, RuleIndex};
+use super::tally::RuleIndex;
+use super::{sliced, tally};
+use crate::error::{Error, Result};
 use crate::logic::{Domain, Formula, Row, Sample, Truth};
-use crate::sat::{Deadline, Incremental, SatError};
+use crate::run::Deadline;
+use crate::sat::Incremental;
 
 /// Fewer rows than this are not worth transposing.
 const LEAST_SLICED_ROWS: usize = 24;
@@ -36,11 +36,6 @@ pub enum Method {
     Kleene,
 }
 
-/// A name that no [`Method`] has.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown method {0:?}; the methods are auto, solver and kleene")]
-pub struct UnknownMethod(String);
-
 impl Method {
     /// Every method.
     pub const ALL: [Self; 3] = [Self::Auto, Self::Solver, Self::Kleene];
@@ -52,30 +47,11 @@ impl Method {
 }
 
 impl std::str::FromStr for Method {
-    type Err = UnknownMethod;
+    type Err = Error;
 
-    fn from_str(name: &str) -> Result<Self, UnknownMethod> {
+    fn from_str(name: &str) -> Result<Self> {
         let method = Self::ALL.into_iter().find(|method| method.name() == name);
-        method.ok_or_else(|| UnknownMethod(name.to_owned()))
-    }
-}
-
-/// The time that searches may take.
-#[derive(Clone, Copy, Debug)]
-pub enum Limit {
-    /// All rows share a deadline.
-    Until(Deadline),
-    /// Each row has this long, if there is a limit.
-    EachRow(Option<Duration>),
-}
-
-impl Limit {
-    /// The deadline of a row whose search starts now.
-    pub fn deadline(self) -> Deadline {
-        match self {
-            Self::Until(deadline) => deadline,
-            Self::EachRow(limit) => Deadline::after(limit),
-        }
+        method.ok_or_else(|| Error::unknown("method", name, Self::ALL.map(Self::name)))
     }
 }
 
@@ -119,15 +95,15 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What settled the rows so far.
-    pub fn stages(&self) -> Stages {
+    pub(crate) fn stages(&self) -> Stages {
         self.stages
     }
 
     /// The value on one row.
     ///
     /// # Errors
-    /// [`SatError::OutOfTime`] if a search passes `deadline`. Later rows are not affected.
-    pub fn value(&mut self, row: Row<'_>, deadline: Deadline) -> Result<Truth, SatError> {
+    /// [`Error::Undecided`](crate::Error::Undecided) if a search passes `deadline`. Later rows are not affected.
+    pub fn value(&mut self, row: Row<'_>, deadline: Deadline) -> Result<Truth> {
         if self.method == Method::Solver {
             return self.solve(row, deadline);
         }
@@ -144,24 +120,25 @@ impl<'a> Evaluator<'a> {
         Ok(kleene)
     }
 
-    /// The value on each row; `None` where time ran out.
-    pub fn values(&mut self, sample: &Sample, limit: Limit) -> Vec<Option<Truth>> {
+    /// The value on each row; `None` where time ran out. Each row is an item of `deadline`.
+    pub fn values(&mut self, sample: &Sample, deadline: Deadline) -> Vec<Option<Truth>> {
         let width = self.prepared.width();
         let is_many = sample.len() >= LEAST_SLICED_ROWS && self.method != Method::Solver;
-        if is_many && sample.words().is_some() && width <= MAX_SLICED_WIDTH {
-            return self.sliced(sample, limit);
+        let is_wide = matches!(self.prepared.form, Form::WideThreshold(..));
+        if is_many && !is_wide && sample.words().is_some() && width <= MAX_SLICED_WIDTH {
+            return self.sliced(sample, deadline);
         }
         if let (true, Form::Rules(rules)) = (is_many, &self.prepared.form) {
             self.index.get_or_insert_with(|| RuleIndex::new(rules, width));
         }
-        sample.iter().map(|(row, _)| self.value(row, limit.deadline()).ok()).collect()
+        sample.iter().map(|(row, _)| self.value(row, deadline.start()).ok()).collect()
     }
 
     fn trusts_stars(&self) -> bool {
         self.method == Method::Kleene || self.prepared.is_closed && !self.prepared.is_categorical
     }
 
-    fn sliced(&mut self, sample: &Sample, limit: Limit) -> Vec<Option<Truth>> {
+    fn sliced(&mut self, sample: &Sample, deadline: Deadline) -> Vec<Option<Truth>> {
         let mut values = Vec::with_capacity(sample.len());
         let (mut rows, mut open) = (Vec::new(), Vec::new());
         for start in (0..sample.len()).step_by(LANES) {
@@ -178,10 +155,10 @@ impl<'a> Evaluator<'a> {
         self.stages.direct += sample.len() - open.len();
         if self.prepared.is_categorical {
             for row in open {
-                values[row] = self.refine(sample.row(row), limit.deadline()).ok();
+                values[row] = self.refine(sample.row(row), deadline.start()).ok();
             }
         } else if !open.is_empty() {
-            self.search(sample, open, limit, &mut values);
+            self.search(sample, open, deadline, &mut values);
         }
         values
     }
@@ -191,7 +168,7 @@ impl<'a> Evaluator<'a> {
         &mut self,
         sample: &Sample,
         mut open: Vec<usize>,
-        limit: Limit,
+        deadline: Deadline,
         values: &mut [Option<Truth>],
     ) {
         let Self { prepared, searches, planes, stages, .. } = self;
@@ -209,14 +186,14 @@ impl<'a> Evaluator<'a> {
             if index > 0 {
                 open.retain(|&row| values[row] == Some(Truth::Star));
             }
-            let verdicts = search.run(&open, &mut batch, limit);
+            let verdicts = search.run(&open, &mut batch, deadline);
             verdicts.out_of_time.into_iter().for_each(|row| values[row] = None);
             verdicts.refuted.into_iter().for_each(|row| values[row] = Some((!*value).into()));
         }
     }
 
     /// The exact value, where Kleene's is `*` or costs as much.
-    fn refine(&mut self, row: Row<'_>, deadline: Deadline) -> Result<Truth, SatError> {
+    fn refine(&mut self, row: Row<'_>, deadline: Deadline) -> Result<Truth> {
         let free = Domain::boolean(0);
         let domain = if self.method == Method::Kleene { &free } else { self.domain };
         let (mut partial, mut budget) = (Partial::new(row), SPLIT_WORK / (self.prepared.size + 1));
@@ -224,6 +201,9 @@ impl<'a> Evaluator<'a> {
             Form::Parity(set) => (Some(tally::parity(set, row, domain)), &mut self.stages.direct),
             Form::Threshold(function) => {
                 (Some(tally::threshold(function, row, domain)), &mut self.stages.direct)
+            }
+            Form::WideThreshold(function, ranks) => {
+                (Some(tally::wide_threshold(function, ranks, row, domain)), &mut self.stages.direct)
             }
             Form::Rules(rules) => (
                 partial.split(domain, &mut budget, &|row| row.list(rules)),
@@ -237,7 +217,7 @@ impl<'a> Evaluator<'a> {
         value.map_or_else(|| self.solve(row, deadline), Ok)
     }
 
-    fn solve(&mut self, row: Row<'_>, deadline: Deadline) -> Result<Truth, SatError> {
+    fn solve(&mut self, row: Row<'_>, deadline: Deadline) -> Result<Truth> {
         deadline.check()?;
         let start = || Box::new(Query::new(self.formula, self.domain, Incremental::new));
         let value = self.query.get_or_insert_with(start).value(row, deadline)?;

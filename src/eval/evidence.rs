@@ -4,9 +4,11 @@ use itertools::Itertools;
 
 use super::form::{Form, Prepared, Rules};
 use super::query::Query;
-use super::tally::candidates;
+use super::tally::{candidates, complete, extreme};
+use crate::error::{Error, Result};
 use crate::logic::{Assignment, Domain, Formula, Lit, Observation, Row, Threshold, Truth, Var};
-use crate::sat::{Deadline, Incremental, SatError};
+use crate::run::Deadline;
+use crate::sat::Incremental;
 
 /// Why a row has its value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,17 +17,6 @@ pub enum Explanation {
     Forced(Vec<Lit>),
     /// A completion that gives 0, and one that gives 1.
     Open([Assignment; 2]),
-}
-
-/// Why a value has no evidence.
-#[derive(Debug, thiserror::Error)]
-pub enum EvidenceError {
-    /// Time ran out, or a proof was rejected.
-    #[error(transparent)]
-    Sat(#[from] SatError),
-    /// The evidence contradicts the value.
-    #[error("the value {0} is wrong")]
-    Wrong(Truth),
 }
 
 /// Finds evidence about the values of one formula.
@@ -69,16 +60,11 @@ impl<'a> Examiner<'a> {
     ///
     /// # Errors
     /// If the value is wrong, a proof is rejected or `deadline` passes.
-    pub fn confirm(
-        &mut self,
-        row: Row<'_>,
-        value: Truth,
-        deadline: Deadline,
-    ) -> Result<(), EvidenceError> {
+    pub fn confirm(&mut self, row: Row<'_>, value: Truth, deadline: Deadline) -> Result<()> {
         match value.known() {
             None => self.completions(row, deadline).map(drop),
             Some(known) if self.witness(row, !known, None, deadline)?.is_none() => Ok(()),
-            Some(_) => Err(EvidenceError::Wrong(value)),
+            Some(_) => Err(wrong(value)),
         }
     }
 
@@ -91,7 +77,7 @@ impl<'a> Examiner<'a> {
         row: Row<'_>,
         value: Truth,
         deadline: Deadline,
-    ) -> Result<Explanation, EvidenceError> {
+    ) -> Result<Explanation> {
         let Some(known) = value.known() else {
             return self.completions(row, deadline).map(Explanation::Open);
         };
@@ -100,7 +86,7 @@ impl<'a> Examiner<'a> {
             && rules.default == known
             && !self.prepared.is_categorical
         {
-            let cells = blocking_cells(rules, row).ok_or(EvidenceError::Wrong(value))?;
+            let cells = blocking_cells(rules, row).ok_or(wrong(value))?;
             return Ok(Explanation::Forced(cells));
         }
         self.confirm(row, value, deadline)?;
@@ -134,11 +120,7 @@ impl<'a> Examiner<'a> {
     ///
     /// # Errors
     /// If a proof is rejected or `deadline` passes.
-    pub fn implied(
-        &mut self,
-        row: Row<'_>,
-        deadline: Deadline,
-    ) -> Result<Option<Vec<Lit>>, EvidenceError> {
+    pub fn implied(&mut self, row: Row<'_>, deadline: Deadline) -> Result<Option<Vec<Lit>>> {
         let Some(model) = self.witness(row, true, None, deadline)? else { return Ok(None) };
         let (open, others): (Vec<_>, Vec<_>) =
             row.masked.iter().partition(|&cell| self.prepared.matters(cell, self.domain));
@@ -167,14 +149,10 @@ impl<'a> Examiner<'a> {
         Ok(Some(implied))
     }
 
-    fn completions(
-        &mut self,
-        row: Row<'_>,
-        deadline: Deadline,
-    ) -> Result<[Assignment; 2], EvidenceError> {
+    fn completions(&mut self, row: Row<'_>, deadline: Deadline) -> Result<[Assignment; 2]> {
         let zero = self.witness(row, false, None, deadline)?;
         let one = self.witness(row, true, None, deadline)?;
-        zero.zip(one).map(Into::into).ok_or(EvidenceError::Wrong(Truth::Star))
+        zero.zip(one).map(Into::into).ok_or(wrong(Truth::Star))
     }
 
     /// A completion that gives `value` and in which `also` holds, checked by plain evaluation.
@@ -184,11 +162,13 @@ impl<'a> Examiner<'a> {
         value: bool,
         also: Option<Lit>,
         deadline: Deadline,
-    ) -> Result<Option<Assignment>, EvidenceError> {
+    ) -> Result<Option<Assignment>> {
         deadline.check()?;
         let gives_value = |example: &Assignment| self.formula.holds(|cell| example[cell]) == value;
-        if let Formula::Threshold(function) = self.formula {
-            return Ok(extreme(function, row, self.domain, value, also).filter(gives_value));
+        if let Form::Threshold(Threshold { weights, .. }) | Form::WideThreshold(_, weights) =
+            &self.prepared.form
+        {
+            return Ok(extreme(weights, row, self.domain, value, also).filter(gives_value));
         }
         let query =
             self.query.get_or_insert_with(|| Query::new(self.formula, self.domain, self.start));
@@ -197,9 +177,7 @@ impl<'a> Examiner<'a> {
         }
         let example = complete(row, self.domain, |cell| query.is_one(cell).into());
         if !gives_value(&example) {
-            return Err(
-                SatError::Solver("the solver's completion has the wrong value".into()).into()
-            );
+            return Err(Error::mismatch("the solver's completion has the wrong value"));
         }
         Ok(Some(example))
     }
@@ -216,39 +194,9 @@ impl<'a> Examiner<'a> {
     }
 }
 
-/// The completion that sets each free masked cell with a positive `merit`, and the masked value of
-/// each category with the most.
-fn complete(row: Row<'_>, domain: &Domain, mut merit: impl FnMut(Var) -> i128) -> Assignment {
-    let mut example = Assignment::from_lits(row.width, row.ones.iter().map(Var::positive));
-    for cell in row.masked.iter().filter(|&cell| domain.category_of(cell).is_none()) {
-        example.0[cell.index()] = merit(cell) > 0;
-    }
-    for category in domain.categories() {
-        if let Some(best) = candidates(row, category.clone()).max_by_key(|&cell| merit(cell)) {
-            example.0[best.index()] = true;
-        }
-    }
-    example
-}
-
-/// Of the completions in which `also` holds, the one with the greatest sum if `value`, else the
-/// least. If it does not give `value` none does, where a proof about adders could take ages.
-fn extreme(
-    function: &Threshold,
-    row: Row<'_>,
-    domain: &Domain,
-    value: bool,
-    also: Option<Lit>,
-) -> Option<Assignment> {
-    let merit = |cell: Var| match also {
-        Some(lit) if lit.var() == cell => [i128::MIN, i128::MAX][usize::from(lit.is_positive())],
-        _ => {
-            let weight = i128::from(function.weights.get(cell.index()).copied().unwrap_or(0));
-            if value { weight } else { -weight }
-        }
-    };
-    Some(complete(row, domain, merit))
-        .filter(|example| also.is_none_or(|lit| example.satisfies(lit)))
+/// The evidence contradicts `value`.
+pub(crate) fn wrong(value: Truth) -> Error {
+    Error::mismatch(format_args!("the value {value} is wrong"))
 }
 
 /// A minimal set of observed cells that makes every test fail, if the row does.

@@ -2,8 +2,10 @@
 
 use batsat::{Callbacks, ClauseKind, SolverInterface, SolverOpts, lbool};
 
+use crate::error::Result;
 use crate::logic::{Lists, Lit, Var};
-use crate::sat::{Deadline, Encoder, Incremental, SatError};
+use crate::run::Deadline;
+use crate::sat::{Encoder, Incremental};
 
 /// A row that takes the light solver more conflicts than this goes to CaDiCaL.
 const LIGHT_CONFLICTS: u32 = 20_000;
@@ -96,7 +98,7 @@ impl Fallback {
         clauses: &Lists<Lit>,
         wanted: &[Var],
         deadline: Deadline,
-    ) -> Result<Finding, SatError> {
+    ) -> Result<Finding> {
         deadline.check()?;
         if let Some(finding) = self.light(cells, wanted, LIGHT_CONFLICTS, deadline) {
             return Ok(finding);

@@ -1,10 +1,10 @@
-//! Formulas in the four forms that evaluation tells apart.
+//! Formulas in the forms that evaluation tells apart.
 
 use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use crate::logic::{Cnf, Domain, Expr, Formula, Lists, Lit, Threshold, Var, bits};
+use crate::logic::{Cnf, Domain, Expr, Formula, Lists, Lit, Threshold, Var, WideThreshold, bits};
 use crate::sat::Encoder;
 
 /// A formula without the redundancy that would make Kleene's value needlessly `*`.
@@ -14,6 +14,8 @@ pub(super) enum Form<'a> {
     /// The attributes that occur an odd number of times, as a [`bits`] set.
     Parity(Vec<u64>),
     Threshold(&'a Threshold),
+    /// With its [`ranks`](WideThreshold::ranks).
+    WideThreshold(&'a WideThreshold, Vec<i64>),
     Nested(Cow<'a, Expr>),
 }
 
@@ -83,23 +85,12 @@ impl<'a> Prepared<'a> {
         let mut cnf = Cnf::new(self.width(), Lists::new());
         match &self.form {
             Form::Rules(rules) => {
-                // A rule with the other decision must fail, unless the list has stopped before it.
-                let mut stopped = None;
-                for (test, decision) in rules.iter().chain([(&[][..], rules.default)]) {
-                    if decision != value {
-                        cnf.push(test.iter().map(|&lit| !lit).chain(stopped));
-                    } else if !test.is_empty() {
-                        let fires = cnf.and(test.iter().copied());
-                        stopped = Some(cnf.or(stopped.into_iter().chain([fires])));
-                    }
-                }
+                cnf.require_list(rules.iter().chain([(&[][..], rules.default)]), value)
             }
-            Form::Nested(expr) => {
-                let formula = Formula::Nested { formula: expr.as_ref().clone() };
-                let output = cnf.formula(&formula, &Var::positive);
-                cnf.push([output.negate_if(!value)]);
+            Form::Nested(expr) => cnf.require(expr, value),
+            Form::Parity(_) | Form::Threshold(_) | Form::WideThreshold(..) => {
+                unreachable!("closed forms need no search")
             }
-            Form::Parity(_) | Form::Threshold(_) => unreachable!("closed forms need no search"),
         }
         cnf
     }
@@ -122,6 +113,10 @@ impl<'a> Prepared<'a> {
             }
             Form::Threshold(function) => {
                 function.support().for_each(|(attribute, _)| uses.note(attribute.positive()));
+                true
+            }
+            Form::WideThreshold(function, _) => {
+                function.weights.keys().for_each(|attribute| uses.note(attribute.positive()));
                 true
             }
             Form::Nested(expr) => {
@@ -191,6 +186,7 @@ impl<'a> Form<'a> {
                 Self::Parity(set)
             }
             Formula::Threshold(function) => Self::Threshold(function),
+            Formula::WideThreshold(function) => Self::WideThreshold(function, function.ranks()),
             Formula::Nested { formula } => Self::Nested(Cow::Borrowed(formula)),
         }
     }

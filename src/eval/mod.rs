@@ -7,7 +7,7 @@
 //! [`value`] and [`values`] answer one question. An [`Evaluator`] keeps what it learns about its
 //! formula from one batch to the next.
 
-pub mod cost;
+pub(crate) mod cost;
 mod evaluator;
 mod evidence;
 mod fallback;
@@ -20,17 +20,23 @@ mod score;
 mod search;
 mod sliced;
 mod split;
-pub mod stream;
+
 mod tally;
 mod vector;
 
-pub use evaluator::{Evaluator, Limit, Method, Stages, UnknownMethod};
-pub use evidence::{EvidenceError, Examiner, Explanation};
-pub use reference::reference;
+pub(crate) use evaluator::Stages;
+pub use evaluator::{Evaluator, Method};
+pub(crate) use evidence::wrong;
+pub use evidence::{Examiner, Explanation};
+pub(crate) use plane::LANES;
+pub(crate) use reference::reference;
 pub use score::Score;
+#[cfg(test)]
+pub(crate) use vector::forced::with_each_kernel;
 
+use crate::error::{Result, Undecided};
 use crate::logic::{Domain, Formula, Row, Sample, Truth};
-use crate::sat::{Deadline, SatError};
+use crate::run::Deadline;
 
 /// The value of `formula` on one row of `domain`.
 ///
@@ -46,29 +52,25 @@ use crate::sat::{Deadline, SatError};
 /// ```
 ///
 /// # Errors
-/// [`SatError::OutOfTime`] if a search passes `deadline`.
+/// [`Error::Undecided`](crate::Error::Undecided) if a search passes `deadline`.
 pub fn value(
     formula: &Formula,
     row: Row<'_>,
     domain: &Domain,
     deadline: Deadline,
-) -> Result<Truth, SatError> {
+) -> Result<Truth> {
     Evaluator::new(formula, domain, Method::Auto).value(row, deadline)
 }
 
 /// The value of `formula` on each row of `sample`.
 ///
 /// # Errors
-/// [`SatError::OutOfTime`] if a search passes `deadline`.
-pub fn values(
-    formula: &Formula,
-    sample: &Sample,
-    deadline: Deadline,
-) -> Result<Vec<Truth>, SatError> {
+/// [`Error::Undecided`](crate::Error::Undecided) if a search passes `deadline`.
+pub fn values(formula: &Formula, sample: &Sample, deadline: Deadline) -> Result<Vec<Truth>> {
     let mut evaluator = Evaluator::new(formula, sample.domain(), Method::Auto);
-    let values = evaluator.values(sample, Limit::Until(deadline));
+    let values = evaluator.values(sample, deadline);
     if values.contains(&None) {
-        return Err(SatError::OutOfTime);
+        return Err(deadline.check().err().unwrap_or(Undecided::OutOfTime).into());
     }
     Ok(values.into_iter().map(|value| value.unwrap_or(Truth::Star)).collect())
 }

@@ -10,7 +10,7 @@ use multiversion::multiversion;
 use crate::logic::{Lit, Sample, Var, bits};
 
 /// The number of rows in a plane.
-pub(super) const LANES: usize = 64 * WORDS;
+pub const LANES: usize = 64 * WORDS;
 const WORDS: usize = 8;
 
 /// A set of lanes. Each lane is a row.

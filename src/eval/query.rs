@@ -1,8 +1,10 @@
 //! Questions about one row, put to an incremental solver.
 
 use super::tally::candidates;
+use crate::error::Result;
 use crate::logic::{Assignment, Domain, Formula, Lit, Row, Truth, Var};
-use crate::sat::{Deadline, Encoder, Incremental, SatError};
+use crate::run::Deadline;
+use crate::sat::{Encoder, Incremental};
 
 /// A formula's clauses in a solver, which takes the cells of a row as assumptions.
 pub(super) struct Query<'a> {
@@ -57,7 +59,7 @@ impl<'a> Query<'a> {
     }
 
     /// The exact value on `row`.
-    pub fn value(&mut self, row: Row<'_>, deadline: Deadline) -> Result<Truth, SatError> {
+    pub fn value(&mut self, row: Row<'_>, deadline: Deadline) -> Result<Truth> {
         if !self.reaches(row, true, None, deadline)? {
             return Ok(Truth::Zero);
         }
@@ -71,7 +73,7 @@ impl<'a> Query<'a> {
         value: bool,
         also: Option<Lit>,
         deadline: Deadline,
-    ) -> Result<bool, SatError> {
+    ) -> Result<bool> {
         let mut assumptions = vec![self.output.negate_if(!value)];
         assumptions.extend(also.map(|lit| self.inner(lit)));
         let cells = Var::all(self.attributes.len()).zip(&self.attributes);
@@ -95,7 +97,7 @@ impl<'a> Query<'a> {
         example: &mut Assignment,
         row: Row<'_>,
         deadline: Deadline,
-    ) -> Result<(), SatError> {
+    ) -> Result<()> {
         for (var, &cell) in Var::all(self.attributes.len()).zip(&self.attributes) {
             self.solver.prefer(var.lit(example[cell]));
         }

@@ -8,13 +8,14 @@ use std::collections::VecDeque;
 
 use itertools::Itertools;
 
+use super::Stages;
 use super::fallback::{Fallback, Finding};
 use super::plane::{LANES, Plane, Planes};
 use super::propagate::{Descend, Fit, Propagator, Refute};
 use super::vector::dispatch;
-use super::{Limit, Stages};
+use crate::error::Result;
 use crate::logic::{Cnf, Lit, Row, Sample, Var, bits};
-use crate::sat::{Deadline, SatError};
+use crate::run::Deadline;
 
 /// The most models that are kept, and the most literals in them.
 const MAX_MODELS: usize = 1 << 12;
@@ -102,13 +103,13 @@ impl Search {
     }
 
     /// Decides the `rows` of `batch`.
-    pub fn run(&mut self, rows: &[usize], batch: &mut Batch<'_>, limit: Limit) -> Verdicts {
+    pub fn run(&mut self, rows: &[usize], batch: &mut Batch<'_>, deadline: Deadline) -> Verdicts {
         let mut verdicts = Verdicts::default();
         let mut waiting: VecDeque<(usize, u64)> = rows.iter().map(|&row| (row, 0)).collect();
         // The solver's share of the work, in eighths, grows while the planes do worse than it would.
         let (mut share, mut allowance) = (1, self.solver_work());
         while !waiting.is_empty() {
-            if matches!(limit, Limit::Until(deadline) if deadline.passed()) {
+            if deadline.passed() {
                 verdicts.out_of_time.extend(waiting.drain(..).map(|(row, _)| row));
                 break;
             }
@@ -127,7 +128,7 @@ impl Search {
                     waiting.push_back((row, tries));
                     continue;
                 }
-                let answer = self.solve(batch.sample.row(row), limit.deadline());
+                let answer = self.solve(batch.sample.row(row), deadline.start());
                 batch.stages.solver += usize::from(answer.is_ok());
                 match answer {
                     Ok(true) => {}
@@ -194,7 +195,7 @@ impl Search {
     }
 
     /// Whether `row` extends to a model, by the solver.
-    fn solve(&mut self, row: Row<'_>, deadline: Deadline) -> Result<bool, SatError> {
+    fn solve(&mut self, row: Row<'_>, deadline: Deadline) -> Result<bool> {
         let attributes = self.occurring[..self.attributes].iter();
         let cells =
             attributes.filter_map(|&var| Some(var.lit(row.get(var).known()?))).collect_vec();

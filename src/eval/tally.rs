@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use super::form::Rules;
-use crate::logic::{Domain, Lists, Row, Threshold, Truth, Var, bits};
+use crate::logic::{
+    Assignment, Domain, Lists, Lit, Row, Threshold, Truth, Var, WideThreshold, bits,
+};
 
 /// The masked cells of `category`, one of which is 1; none if the row shows a 1 there.
 pub(super) fn candidates(
@@ -55,6 +57,59 @@ pub(super) fn threshold(function: &Threshold, row: Row<'_>, domain: &Domain) -> 
     Truth::from_reach(least < function.threshold.into(), most >= function.threshold.into())
 }
 
+/// The exact value of `function`, from its two extreme completions.
+pub(super) fn wide_threshold(
+    function: &WideThreshold,
+    ranks: &[i64],
+    row: Row<'_>,
+    domain: &Domain,
+) -> Truth {
+    let reaches = |value| {
+        extreme(ranks, row, domain, value, None)
+            .is_some_and(|example| function.holds(|cell| example[cell]) == value)
+    };
+    Truth::from_reach(reaches(false), reaches(true))
+}
+
+/// The completion that sets each free masked cell with a positive `merit`, and the masked value of
+/// each category with the most.
+pub(super) fn complete(
+    row: Row<'_>,
+    domain: &Domain,
+    mut merit: impl FnMut(Var) -> i128,
+) -> Assignment {
+    let mut example = Assignment::from_lits(row.width, row.ones.iter().map(Var::positive));
+    for cell in row.masked.iter().filter(|&cell| domain.category_of(cell).is_none()) {
+        example.0[cell.index()] = merit(cell) > 0;
+    }
+    for category in domain.categories() {
+        if let Some(best) = candidates(row, category.clone()).max_by_key(|&cell| merit(cell)) {
+            example.0[best.index()] = true;
+        }
+    }
+    example
+}
+
+/// Of the completions in which `also` holds, the one with the greatest sum if `value`, else the
+/// least. If it does not give `value` none does, where a proof about adders could take ages.
+pub(super) fn extreme(
+    weights: &[i64],
+    row: Row<'_>,
+    domain: &Domain,
+    value: bool,
+    also: Option<Lit>,
+) -> Option<Assignment> {
+    let merit = |cell: Var| match also {
+        Some(lit) if lit.var() == cell => [i128::MIN, i128::MAX][usize::from(lit.is_positive())],
+        _ => {
+            let weight = i128::from(weights.get(cell.index()).copied().unwrap_or(0));
+            if value { weight } else { -weight }
+        }
+    };
+    Some(complete(row, domain, merit))
+        .filter(|example| also.is_none_or(|lit| example.satisfies(lit)))
+}
+
 /// Kleene's value of a list, from the rules that a row's cells touch.
 pub(super) struct RuleIndex {
     /// By attribute: twice the index of each rule that tests it, plus 1 where it is negated.
@@ -80,7 +135,7 @@ impl RuleIndex {
         let pairs = rules.tests.iter().enumerate().flat_map(|(rule, test)| {
             test.iter().map(move |lit| (lit.var().index(), 2 * rule + lit.code() % 2))
         });
-        let count = |test: &[crate::logic::Lit]| test.iter().filter(|l| l.is_positive()).count();
+        let count = |test: &[Lit]| test.iter().filter(|l| l.is_positive()).count();
         let positives: Vec<u32> = rules.tests.iter().map(|test| count(test) as u32).collect();
         Self {
             occurrences: Lists::grouped(width, pairs),

@@ -43,8 +43,46 @@ pub(super) trait Kernel {
 }
 
 /// Runs `kernel` with the widest vectors that the CPU has.
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+#[inline]
 pub(super) fn dispatch<K: Kernel>(kernel: K) -> Plane {
+    #[cfg(test)]
+    match forced::BITS.get() {
+        64 => return kernel.run::<Plane>(),
+        #[cfg(target_arch = "x86_64")]
+        256 => return kernel.run::<x86::Avx2>(),
+        #[cfg(target_arch = "x86_64")]
+        512 => return kernel.run::<x86::Avx512>(),
+        _ => {}
+    }
+    widest(kernel)
+}
+
+#[cfg(test)]
+pub(crate) mod forced {
+    thread_local!(pub(super) static BITS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) });
+
+    /// Runs `test` once for each width of vector that the CPU has, with this thread held to it.
+    pub fn with_each_kernel(mut test: impl FnMut(u32)) {
+        let mut widths = vec![64];
+        #[cfg(target_arch = "x86_64")]
+        widths.extend(
+            [
+                is_x86_feature_detected!("avx2").then_some(256),
+                is_x86_feature_detected!("avx512f").then_some(512),
+            ]
+            .iter()
+            .flatten(),
+        );
+        for bits in widths {
+            BITS.set(bits);
+            test(bits);
+        }
+        BITS.set(0);
+    }
+}
+
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn widest<K: Kernel>(kernel: K) -> Plane {
     match_target! {
         "x86_64+avx512f" => kernel.run::<x86::Avx512>(),
         "x86_64+avx2" => kernel.run::<x86::Avx2>(),

@@ -1,8 +1,11 @@
 //! DIMACS CNF as the public collections write it.
 //!
-//! A `0` ends a clause and a line break does not. `%` ends the file. A header is optional, but one
+//! A `0` ends a clause and a line break does not. `%` ends the clauses. A header is optional, but one
 //! that is there must match the clauses: a file cut short must never read as satisfiable.
 
+use itertools::Itertools;
+
+use super::name_comments::NameComments;
 use super::{Cause, Names, ReadError, Source};
 use crate::logic::{Cnf, Lists, Lit, MAX_VARIABLES};
 
@@ -25,18 +28,16 @@ pub enum Header {
     Ignore,
 }
 
+impl Header {
+    pub(crate) fn ignored_if(ignore: bool) -> Self {
+        if ignore { Self::Ignore } else { Self::Enforce }
+    }
+}
+
 /// Reads a DIMACS file.
 ///
-/// ```
-/// use autodidact::formats::{Source, dimacs};
-///
-/// let source = Source::from_text("example", "p cnf 2 1\n1 -2 0\n%\n0\n");
-/// assert_eq!(dimacs::read(source, dimacs::Header::Enforce)?.cnf.clauses().len(), 1);
-/// # Ok::<(), autodidact::formats::ReadError>(())
-/// ```
-///
 /// # Errors
-/// If the text is not DIMACS, disagrees with its header, or has a variable past [`MAX_VARIABLES`].
+/// If the text is not DIMACS, disagrees with its header, or has a variable past 2²⁵.
 pub fn read(mut source: Source, header: Header) -> Result<Dimacs, ReadError> {
     let mut parser = Parser {
         header,
@@ -44,20 +45,23 @@ pub fn read(mut source: Source, header: Header) -> Result<Dimacs, ReadError> {
         highest: MAX_VARIABLES as u64,
         line: 1,
         clauses: Lists::new(),
-        names: Names::default(),
+        comments: NameComments::default(),
+        ended: None,
     };
     while let Some(block) = source.block()? {
-        match parser.parse(block) {
-            Ok(Flow::Continue) => {}
-            Ok(Flow::Stop) => break,
-            Err(cause) => return Err(source.error(parser.line, cause)),
+        let before = parser.clauses.open_items().len() + parser.clauses.items().len();
+        parser.parse(block).map_err(|cause| source.error(parser.line, cause))?;
+        let open = parser.clauses.open_items().len();
+        // What is left of `-12 0` may be `-1`, and the count of clauses would not show it.
+        if source.was_completed && open > 0 && open + parser.clauses.items().len() > before {
+            let cause = "the file is cut short: its last clause has neither its 0 nor a line end";
+            return Err(source.error(parser.line - 1, Cause::Content(cause.into())));
         }
     }
     let line = parser.declared.map_or(1, |declared| declared.line);
-    let mut file = parser.finish().map_err(|cause| source.error(line, cause))?;
-    // A comment such as `c 91 clauses` names no variable.
-    file.names.truncate(file.cnf.variables());
-    Ok(file)
+    let comments = std::mem::take(&mut parser.comments);
+    let cnf = parser.finish().map_err(|cause| source.error(line, cause))?;
+    Ok(Dimacs { names: comments.names(&cnf), cnf })
 }
 
 #[derive(Clone, Copy)]
@@ -67,11 +71,6 @@ struct Declared {
     line: u64,
 }
 
-enum Flow {
-    Continue,
-    Stop,
-}
-
 struct Parser {
     header: Header,
     declared: Option<Declared>,
@@ -79,14 +78,18 @@ struct Parser {
     highest: u64,
     line: u64,
     clauses: Lists<Lit>,
-    names: Names,
+    comments: NameComments,
+    /// The line of the mark that ends the clauses, once it has come.
+    ended: Option<u64>,
 }
 
 impl Parser {
-    fn parse(&mut self, mut block: &[u8]) -> Result<Flow, Cause> {
+    fn parse(&mut self, mut block: &[u8]) -> Result<(), Cause> {
         loop {
-            block = self.parse_plain(block);
-            let Some(&first) = block.first() else { return Ok(Flow::Continue) };
+            if self.ended.is_none() {
+                block = self.parse_plain(block);
+            }
+            let Some(&first) = block.first() else { return Ok(()) };
             let line_end = || memchr::memchr2(b'\n', b'\r', block).unwrap_or(block.len());
             let length = match first {
                 b'\n' | b'\r' => {
@@ -94,7 +97,24 @@ impl Parser {
                     1 + usize::from(block.starts_with(b"\r\n"))
                 }
                 // 0x1A is the end-of-file mark of DOS.
-                b'%' | 0x1a => return Ok(Flow::Stop),
+                b'%' | 0x1a => {
+                    self.ended.get_or_insert(self.line);
+                    if first == b'%' { line_end() } else { 1 }
+                }
+                _ if let Some(mark) = self.ended => {
+                    let text = String::from_utf8_lossy(&block[..line_end()]);
+                    // SATLIB's files have a lone 0 here.
+                    if text
+                        .split_whitespace()
+                        .find(|&word| word != "0")
+                        .is_some_and(|word| word.parse::<i64>().is_ok())
+                    {
+                        return Err(Cause::Content(format!(
+                            "this clause follows the end mark on line {mark}; a comment starts with c, not %"
+                        )));
+                    }
+                    line_end()
+                }
                 b'c' | b'p' => {
                     let text = String::from_utf8_lossy(&block[..line_end()]);
                     if first == b'p' {
@@ -215,35 +235,20 @@ impl Parser {
         Ok(())
     }
 
-    /// Takes the name from `c 12 NAME`, `c 12$ NAME` or `c 12 NAME bool`.
     fn comment(&mut self, line: &str) -> Result<(), Cause> {
-        let mut words = line.split_whitespace();
-        match (words.next(), words.next(), words.next(), words.next(), words.next()) {
-            (
-                Some("c"),
-                Some(number),
-                Some(name),
-                None | Some("bool" | "tristate" | "nonbool" | "string" | "int" | "hex"),
-                None,
-            ) => {
-                let lit = number.trim_end_matches('$').parse().ok().and_then(Lit::from_dimacs);
-                let is_name = name.contains(|symbol: char| symbol.is_alphabetic() || symbol == '_');
-                if let Some(lit) = lit.filter(|lit| lit.is_positive() && is_name) {
-                    self.names.insert(lit.var(), name);
-                }
-            }
-            // A table whose first column starts with c would otherwise pass its header off as a comment.
-            (Some(word), None, ..)
-                if self.line == 1 && word.contains(',') && !word.ends_with(',') =>
-            {
-                return Err(not_dimacs(word));
-            }
-            _ => {}
+        // A table whose first column starts with c would otherwise pass its header off as a comment.
+        if let Ok(word) = line.split_whitespace().exactly_one()
+            && self.line == 1
+            && word.contains(',')
+            && !word.ends_with(',')
+        {
+            return Err(not_dimacs(word));
         }
+        self.comments.read(line);
         Ok(())
     }
 
-    fn finish(mut self) -> Result<Dimacs, Cause> {
+    fn finish(mut self) -> Result<Cnf, Cause> {
         if !self.clauses.open_items().is_empty() {
             self.clauses.close();
         }
@@ -254,10 +259,13 @@ impl Parser {
                     "no header and no clause: the file is empty or is not DIMACS".into(),
                 ));
             }
-            return Ok(Dimacs { cnf: Cnf::new(0, self.clauses), names: self.names });
+            return Ok(Cnf::new(0, self.clauses));
         };
         // One lone 0 after all declared clauses is padding, as in SATLIB's `pret` files.
-        if found.checked_sub(1) == Some(declared.clauses) && self.clauses[found - 1].is_empty() {
+        if self.header == Header::Enforce
+            && found.checked_sub(1) == Some(declared.clauses)
+            && self.clauses[found - 1].is_empty()
+        {
             self.clauses.truncate(declared.clauses);
         }
         let variables = if declared.variables <= MAX_VARIABLES { declared.variables } else { 0 };
@@ -279,7 +287,7 @@ impl Parser {
                 cnf.variables()
             )));
         }
-        Ok(Dimacs { cnf, names: self.names })
+        Ok(cnf)
     }
 }
 

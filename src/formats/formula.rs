@@ -2,13 +2,16 @@
 
 use std::str::FromStr;
 
+use itertools::Itertools;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 
-use super::dimacs::{self, Header};
-use super::text::{self, ParseError};
-use super::{Cause, Input, Names, ReadError, Source};
-use crate::logic::Formula;
+use super::dimacs::Header;
+use super::text::ParseError;
+use super::{Cause, Input, Names, ReadError, Source, dimacs, text};
+use crate::error::{Error, Result};
+use crate::logic::{Decimal, Formula, Var};
 
 /// The formats of a formula.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,11 +24,6 @@ pub enum Format {
     Json,
 }
 
-/// A name that no format of formulas has.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown formula format {0:?}; the formats are dimacs, text and json")]
-pub struct UnknownFormat(String);
-
 impl Format {
     /// The format of the extension. Standard input and any other extension are DIMACS.
     pub fn of(input: &Input) -> Self {
@@ -34,14 +32,14 @@ impl Format {
 }
 
 impl FromStr for Format {
-    type Err = UnknownFormat;
+    type Err = Error;
 
-    fn from_str(name: &str) -> Result<Self, UnknownFormat> {
+    fn from_str(name: &str) -> Result<Self> {
         match name {
             "dimacs" | "cnf" => Ok(Self::Dimacs),
             "text" | "txt" => Ok(Self::Text),
             "json" | "jsonl" => Ok(Self::Json),
-            _ => Err(UnknownFormat(name.to_owned())),
+            _ => Err(Error::unknown("formula format", name, ["dimacs", "text", "json"])),
         }
     }
 }
@@ -73,18 +71,9 @@ pub fn read(
 
 /// Reads the formula in an open input.
 ///
-/// ```
-/// use autodidact::formats::formula::{Format, read_source};
-/// use autodidact::formats::{Source, dimacs::Header};
-///
-/// let source = Source::from_text("example", "2*x1 - x3 >= 1");
-/// assert_eq!(read_source(source, Format::Text, Header::Enforce)?.formula.width(), 3);
-/// # Ok::<(), autodidact::formats::ReadError>(())
-/// ```
-///
 /// # Errors
 /// As for [`read`].
-pub fn read_source(
+pub(crate) fn read_source(
     mut source: Source,
     format: Format,
     header: Header,
@@ -107,22 +96,68 @@ pub fn read_source(
 ///
 /// # Errors
 /// If the text is neither, or the record's hypothesis is null.
-pub fn parse_json(json: &str) -> Result<Formula, ParseError> {
-    #[derive(Deserialize)]
-    #[serde(expecting = "an object with a field `type` or `hypothesis`")]
-    struct Record {
-        r#type: Option<IgnoredAny>,
-        hypothesis: Option<Formula>,
+pub(crate) fn parse_json(json: &str) -> Result<Formula, ParseError> {
+    let envelope: Envelope = serde_json::from_str(json).map_err(located)?;
+    match (envelope.r#type, envelope.hypothesis) {
+        (Some(_), _) => typed_json(json),
+        (None, Some(inner)) => {
+            let above = &json[..inner.get().as_ptr().addr() - json.as_ptr().addr()];
+            typed_json(inner.get()).map_err(|error| ParseError {
+                line: error.line + above.matches('\n').count() as u64,
+                ..error
+            })
+        }
+        (None, None) => Err(unfit(
+            "there is no formula here: no field `type`, and no `hypothesis` that was found",
+        )),
     }
-    let located = |error: serde_json::Error| {
-        let place = format!(" at line {} column {}", error.line(), error.column());
-        let cause = Cause::Syntax(error.to_string().replace(&place, ""));
-        ParseError { line: error.line().max(1) as u64, cause }
-    };
-    let record: Record = serde_json::from_str(json).map_err(located)?;
-    if record.r#type.is_some() {
-        return serde_json::from_str(json).map_err(located);
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with a field `type` or `hypothesis`")]
+struct Envelope<'a> {
+    r#type: Option<IgnoredAny>,
+    #[serde(borrow)]
+    hypothesis: Option<&'a RawValue>,
+}
+
+/// A threshold with its numbers as they were typed, so that floats are read exactly.
+#[derive(Deserialize)]
+struct Inequality<'a> {
+    r#type: &'a str,
+    weights: Vec<&'a RawValue>,
+    threshold: &'a RawValue,
+}
+
+fn typed_json(json: &str) -> Result<Formula, ParseError> {
+    serde_json::from_str(json).or_else(|error| {
+        let Ok(Inequality { r#type: "threshold", weights, threshold }) = serde_json::from_str(json)
+        else {
+            return Err(located(error));
+        };
+        let number = |raw: &RawValue| {
+            Decimal::parse(raw.get()).ok_or_else(|| {
+                unfit(format!("{:.40} is not a number of at most 1,100 digits", raw.get()))
+            })
+        };
+        let weighted = weights
+            .into_iter()
+            .zip(0..)
+            .map(|(weight, index)| Ok((number(weight)?, Some(Var::from_index(index)))));
+        let summands: Vec<_> =
+            weighted.chain([number(threshold).map(|bound| (-bound, None))]).try_collect()?;
+        Ok(Formula::inequality(&summands, false))
+    })
+}
+
+fn located(error: serde_json::Error) -> ParseError {
+    let place = format!(" at line {} column {}", error.line(), error.column());
+    ParseError {
+        line: error.line().max(1) as u64,
+        cause: Cause::Syntax(error.to_string().replace(&place, "")),
     }
-    let why = "there is no formula here: no field `type`, and no `hypothesis` that was found";
-    record.hypothesis.ok_or(ParseError { line: 1, cause: Cause::Content(why.into()) })
+}
+
+fn unfit(why: impl Into<String>) -> ParseError {
+    ParseError { line: 1, cause: Cause::Content(why.into()) }
 }

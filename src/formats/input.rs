@@ -1,16 +1,18 @@
 //! Files and standard input as whole lines, unpacked and decoded.
 
-use std::convert::Infallible;
-use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, BufRead, Read};
+use std::io::{BufRead, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::{fmt, str};
+use std::sync::Arc;
+use std::{fmt, io, str};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::de::DeserializeOwned;
 
 use super::{Cause, ReadError};
+use crate::run::{Deadline, Packing, Stored, record};
+use crate::words::{name_of, printable};
 
 /// The longest line that any reader accepts.
 pub const MAX_LINE_BYTES: usize = 1 << 28;
@@ -18,33 +20,46 @@ pub const MAX_LINE_BYTES: usize = 1 << 28;
 /// Small enough to stay in the second-level cache between the read and the parse.
 const BLOCK_BYTES: usize = 1 << 17;
 
-/// A file, or standard input where the path is `-`.
+/// A file, standard input where the path is `-`, or the content of a file in memory.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Input(PathBuf);
+pub struct Input {
+    path: PathBuf,
+    content: Option<Arc<[u8]>>,
+}
 
 impl Input {
     /// The input at `path`.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self(path.into())
+        Self { path: path.into(), content: None }
+    }
+
+    /// Text in memory. The extension of `name` picks its format.
+    pub fn text(name: impl Into<PathBuf>, content: impl AsRef<[u8]>) -> Self {
+        Self { path: name.into(), content: Some(content.as_ref().into()) }
     }
 
     /// The path as it was given.
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 
-    /// Whether this is standard input.
-    pub fn is_stdin(&self) -> bool {
-        self.0.as_os_str() == "-"
+    /// The path as text, for a record. `Display` gives it for a terminal.
+    pub(crate) fn name(&self) -> String {
+        name_of(&self.path)
+    }
+
+    pub(crate) fn is_stdin(&self) -> bool {
+        self.content.is_none() && self.path == *"-"
+    }
+
+    /// Whether all of it is there already, which is not so for a pipe.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.content.is_some() || !self.is_stdin() && self.path.is_file()
     }
 
     /// The extension that picks the format, in lower case: `cnf` for `a.CNF.gz`.
-    pub fn extension(&self) -> String {
-        let last = extension(&self.0);
-        match (last.as_str(), self.0.file_stem()) {
-            ("gz" | "xz" | "bz2" | "zst", Some(stem)) => extension(Path::new(stem)),
-            _ => last,
-        }
+    pub(crate) fn extension(&self) -> String {
+        crate::run::extension(&self.path)
     }
 
     /// Opens the input. `.gz`, `.xz`, `.bz2` and `.zst` files are unpacked, every stream of them.
@@ -52,54 +67,43 @@ impl Input {
     /// # Errors
     /// If it cannot be opened.
     pub fn open(&self) -> Result<Source, ReadError> {
-        self.try_open().map_err(|error| ReadError::new(self, None, error))
+        self.open_until(Deadline::NEVER)
     }
 
-    fn try_open(&self) -> io::Result<Source> {
-        if self.is_stdin() {
-            // The decoder waits for three bytes, which a program that sends one short row never writes.
-            let short = io::stdin()
-                .lock()
-                .fill_buf()
-                .map(|start| start.len() < 3 && start.ends_with(b"\n"))?;
-            return Ok(if short {
-                Source::decoded(self, io::stdin())
-            } else {
-                Source::new(self, io::stdin())
-            });
-        }
-        let file = File::open(&self.0)?;
-        Ok(match extension(&self.0).as_str() {
-            "gz" => Source::new(self, flate2::read::MultiGzDecoder::new(file)),
-            "xz" => Source::new(self, liblzma::read::XzDecoder::new_multi_decoder(file)),
-            "bz2" => Source::new(self, bzip2::read::MultiBzDecoder::new(file)),
-            "zst" => Source::new(self, zstd::Decoder::new(file)?),
-            _ => Source::new(self, file),
-        })
+    /// The same, where reading fails once `deadline` has passed.
+    pub(crate) fn open_until(&self, deadline: Deadline) -> Result<Source, ReadError> {
+        let fault = |error| ReadError::new(self, None, error);
+        let reader: Box<dyn Read + Send> = match &self.content {
+            Some(content) => Box::new(io::Cursor::new(Arc::clone(content))),
+            None if self.is_stdin() => {
+                // The decoder waits for three bytes, which a program that sends one short row never writes.
+                let is_short = |start: &[u8]| start.len() < 3 && start.ends_with(b"\n");
+                if io::stdin().lock().fill_buf().map(is_short).map_err(fault)? {
+                    return Ok(Source::decoded(self, deadline.guard(io::stdin())));
+                }
+                Box::new(io::stdin())
+            }
+            None => File::open(&self.path)
+                .and_then(|file| Packing::of(&self.path).unpack(file))
+                .map_err(fault)?,
+        };
+        Ok(Source::new(self, deadline.guard(reader)))
     }
 }
 
-fn extension(path: &Path) -> String {
-    path.extension().and_then(OsStr::to_str).unwrap_or_default().to_ascii_lowercase()
-}
-
-impl str::FromStr for Input {
-    type Err = Infallible;
-
-    fn from_str(path: &str) -> Result<Self, Infallible> {
-        Ok(Self::new(path))
+impl<P: Into<PathBuf>> From<P> for Input {
+    fn from(path: P) -> Self {
+        Self::new(path)
     }
 }
 
 impl fmt::Display for Input {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.display().fmt(f)
+        f.pad(&printable(&self.name()))
     }
 }
 
 /// An open input, with its byte order mark applied and dropped.
-///
-/// Read it in one way only: by [`block`](Self::block), by [`line`](Self::line) or as [`Read`].
 pub struct Source {
     name: String,
     reader: Box<dyn Read + Send>,
@@ -109,6 +113,8 @@ pub struct Source {
     /// Whether the last byte handed out was a CR, so that an LF after it ends no line.
     after_cr: bool,
     lines_read: u64,
+    /// Whether the last line lacked its line end, and was given one.
+    pub(crate) was_completed: bool,
 }
 
 impl Source {
@@ -127,7 +133,15 @@ impl Source {
 
     fn decoded(name: impl fmt::Display, reader: impl Read + Send + 'static) -> Self {
         let (name, reader) = (name.to_string(), Box::new(reader));
-        Self { name, reader, buffer: Vec::new(), unread: 0..0, after_cr: false, lines_read: 0 }
+        Self {
+            name,
+            reader,
+            buffer: Vec::new(),
+            unread: 0..0,
+            after_cr: false,
+            lines_read: 0,
+            was_completed: false,
+        }
     }
 
     /// The name in errors.
@@ -136,7 +150,7 @@ impl Source {
     }
 
     /// The error `cause` at `line` of this input.
-    pub fn error(&self, line: impl Into<Option<u64>>, cause: impl Into<Cause>) -> ReadError {
+    pub(crate) fn error(&self, line: impl Into<Option<u64>>, cause: impl Into<Cause>) -> ReadError {
         ReadError::new(&self.name, line.into(), cause)
     }
 
@@ -147,7 +161,7 @@ impl Source {
     ///
     /// # Errors
     /// If reading fails or a line is longer than [`MAX_LINE_BYTES`].
-    pub fn block(&mut self) -> Result<Option<&[u8]>, ReadError> {
+    pub(crate) fn block(&mut self) -> Result<Option<&[u8]>, ReadError> {
         let block = self.take_through(|bytes| memchr::memrchr2(b'\n', b'\r', bytes))?;
         Ok(block.map(|block| &self.buffer[block]))
     }
@@ -156,7 +170,7 @@ impl Source {
     ///
     /// # Errors
     /// As for [`block`](Self::block).
-    pub fn line(&mut self) -> Result<Option<(u64, &[u8])>, ReadError> {
+    pub(crate) fn line(&mut self) -> Result<Option<(u64, &[u8])>, ReadError> {
         let line = self.take_through(|bytes| memchr::memchr2(b'\n', b'\r', bytes))?;
         self.lines_read += 1;
         Ok(line.map(|line| (self.lines_read, &self.buffer[line.start..line.end - 1])))
@@ -166,16 +180,21 @@ impl Source {
     ///
     /// # Errors
     /// If reading fails or the text is longer than [`MAX_LINE_BYTES`].
-    pub fn text(&mut self) -> Result<String, ReadError> {
+    pub(crate) fn text(&mut self) -> Result<String, ReadError> {
         let mut bytes = Vec::new();
         match self.take(MAX_LINE_BYTES as u64 + 1).read_to_end(&mut bytes) {
-            Ok(0..=MAX_LINE_BYTES) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
+            Ok(0..=MAX_LINE_BYTES) => Ok(String::from_utf8_lossy_owned(bytes)),
             Ok(_) => Err(self.error(
                 None,
                 Cause::Limit { what: "the size in bytes".into(), limit: MAX_LINE_BYTES },
             )),
             Err(error) => Err(self.error(None, error)),
         }
+    }
+
+    /// All of the text as one stored record.
+    pub(crate) fn record<T: Stored + DeserializeOwned>(&mut self) -> Result<T, ReadError> {
+        record::read(self.text()?.as_bytes()).map_err(|(line, cause)| self.error(line, cause))
     }
 
     /// Hands out the bytes up to and including the line end that `find` picks.
@@ -220,7 +239,7 @@ impl Source {
         let mut read = self.reader.read(&mut self.buffer[kept..])?;
         if read == 0 && kept > 0 {
             self.buffer[kept] = b'\n';
-            read = 1;
+            (read, self.was_completed) = (1, true);
         }
         self.unread = 0..kept + read;
         Ok(read > 0)

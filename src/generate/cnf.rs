@@ -1,135 +1,170 @@
-//! Seeded families of formulas.
+//! Seeded families of formulas, written clause by clause.
 
 use itertools::Itertools;
 use rand::seq::{SliceRandom, index};
 use rand::{Rng, RngExt};
 
+use crate::error::{Error, Result, ensure};
 use crate::logic::{Assignment, Cnf, Lists, Lit, MAX_VARIABLES, Var};
 use crate::sat::Encoder;
 
 /// The most literals in a generated formula.
-pub const MAX_LITERALS: usize = 1 << 29;
+const MAX_LITERALS: usize = 1 << 29;
 
-/// Why a family has no formula with the given parameters.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum FamilyError {
-    /// Clauses cannot have that many distinct variables.
-    #[error("a clause takes from 1 to {variables} distinct variables, not {k}")]
-    Width {
-        /// The width asked for.
-        k: usize,
+/// A family of formulas, with its parameters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recipe {
+    /// Random k-SAT: each clause has `k` distinct variables and fair signs.
+    Random {
         /// The number of variables.
         variables: usize,
+        /// The number of clauses.
+        clauses: usize,
+        /// The number of literals in a clause.
+        k: usize,
+        /// Whether clauses are drawn only from those that a hidden assignment satisfies.
+        planted: bool,
     },
-    /// The formula would be past a limit.
-    #[error(
-        "the formula is past the limit of {MAX_VARIABLES} variables and {MAX_LITERALS} literals"
-    )]
-    TooLarge,
+    /// Each pigeon has a hole and no hole has two: satisfiable iff `pigeons <= holes`.
+    ///
+    /// Variable `p * holes + h + 1` puts pigeon `p` in hole `h`, both counted from 0.
+    Pigeonhole {
+        /// The number of pigeons.
+        pigeons: usize,
+        /// The number of holes.
+        holes: usize,
+    },
+    /// Two chains that add up the same variables modulo 2, in order and shuffled. The first sum must be 1.
+    ParityChains {
+        /// The number of variables in each sum.
+        length: usize,
+        /// Whether the second sum must be 1 too, and not 0.
+        satisfiable: bool,
+    },
 }
 
-/// Uniform random k-SAT: each clause has `k` distinct variables and fair signs.
-///
-/// # Errors
-/// If `k` is 0 or above `variables`, or the formula is too large.
-pub fn random(
+/// Hands each clause on, until that fails.
+struct Outflow<F> {
     variables: usize,
-    clauses: usize,
-    k: usize,
-    rng: &mut impl Rng,
-) -> Result<Cnf, FamilyError> {
-    draw(variables, clauses, k, rng, |_| true)
+    take: F,
+    result: Result<()>,
 }
 
-/// Random k-SAT drawn from the clauses that a hidden assignment satisfies, so it is satisfiable.
-///
-/// # Errors
-/// As for [`random`].
-pub fn planted(
-    variables: usize,
-    clauses: usize,
-    k: usize,
-    rng: &mut impl Rng,
-) -> Result<Cnf, FamilyError> {
-    within_limits(variables, 0)?;
-    let hidden: Assignment = (0..variables).map(|_| rng.random::<bool>()).collect();
-    draw(variables, clauses, k, rng, |clause| clause.iter().any(|&lit| hidden.satisfies(lit)))
-}
+impl<F: FnMut(&[Lit]) -> Result<()>> Encoder for Outflow<F> {
+    fn fresh(&mut self) -> Lit {
+        self.variables += 1;
+        Var::from_index(self.variables - 1).positive()
+    }
 
-/// Each pigeon has a hole and no hole has two: satisfiable iff `pigeons <= holes`.
-///
-/// Variable `p * holes + h + 1` puts pigeon `p` in hole `h`, both counted from 0.
-///
-/// # Errors
-/// If the formula is too large.
-pub fn pigeonhole(pigeons: usize, holes: usize) -> Result<Cnf, FamilyError> {
-    let variables = pigeons.saturating_mul(holes);
-    within_limits(variables.max(pigeons).max(holes), variables.saturating_mul(pigeons))?;
-    let sits = |pigeon: usize, hole: usize| Var::from_index(pigeon * holes + hole).positive();
-    let mut cnf = Cnf::new(
-        variables,
-        (0..pigeons).map(|pigeon| (0..holes).map(move |hole| sits(pigeon, hole))).collect(),
-    );
-    for hole in 0..holes {
-        (0..pigeons)
-            .array_combinations()
-            .for_each(|[a, b]| cnf.push([!sits(a, hole), !sits(b, hole)]));
-    }
-    Ok(cnf)
-}
-
-/// Two chains that add up the first `length` variables modulo 2, in order and shuffled.
-///
-/// The first sum must be 1. The second must be 1 if `satisfiable`, and otherwise 0.
-///
-/// # Errors
-/// If `length` is 0 or the formula is too large.
-pub fn parity_chains(
-    length: usize,
-    satisfiable: bool,
-    rng: &mut impl Rng,
-) -> Result<Cnf, FamilyError> {
-    within_limits(length.saturating_mul(3), length.saturating_mul(24))?;
-    if length == 0 {
-        return Err(FamilyError::Width { k: 1, variables: 0 });
-    }
-    let mut cnf = Cnf::new(length, Lists::new());
-    let mut order = Var::all(length).map(Var::positive).collect_vec();
-    for odd in [true, satisfiable] {
-        let sum = cnf.xor(order.iter().copied());
-        cnf.push([sum.negate_if(!odd)]);
-        order.shuffle(rng);
-    }
-    Ok(cnf)
-}
-
-fn draw(
-    variables: usize,
-    clauses: usize,
-    k: usize,
-    rng: &mut impl Rng,
-    keep: impl Fn(&[Lit]) -> bool,
-) -> Result<Cnf, FamilyError> {
-    within_limits(variables, clauses.saturating_mul(k))?;
-    if !(1..=variables).contains(&k) {
-        return Err(FamilyError::Width { k, variables });
-    }
-    let mut drawn = Lists::new();
-    while drawn.len() < clauses {
-        let chosen = index::sample(rng, variables, k);
-        let clause =
-            chosen.iter().map(|index| Var::from_index(index).lit(rng.random())).collect_vec();
-        if keep(&clause) {
-            drawn.push(clause);
+    fn add(&mut self, clause: &[Lit]) {
+        if self.result.is_ok() {
+            self.result = (self.take)(clause);
         }
     }
-    Ok(Cnf::new(variables, drawn))
 }
 
-fn within_limits(variables: usize, literals: usize) -> Result<(), FamilyError> {
-    if variables <= MAX_VARIABLES && literals <= MAX_LITERALS {
-        Ok(())
-    } else {
-        Err(FamilyError::TooLarge)
+impl Recipe {
+    /// The whole formula.
+    ///
+    /// # Errors
+    /// If it is past a limit, or clauses cannot have `k` distinct variables.
+    pub fn formula(self, rng: &mut impl Rng) -> Result<Cnf> {
+        let mut cnf = Cnf::new(self.size()?.0, Lists::new());
+        self.write(rng, |clause| {
+            cnf.add(clause);
+            Ok(())
+        })?;
+        Ok(cnf)
+    }
+
+    /// The numbers of variables and of clauses.
+    pub(crate) fn size(self) -> Result<(usize, usize)> {
+        let (variables, literals) = match self {
+            Self::Random { variables, clauses, k, .. } => (variables, clauses.saturating_mul(k)),
+            Self::Pigeonhole { pigeons, holes } => {
+                let places = pigeons.saturating_mul(holes);
+                (places.max(pigeons).max(holes), places.saturating_mul(pigeons))
+            }
+            Self::ParityChains { length, .. } => {
+                (length.saturating_mul(3), length.saturating_mul(24))
+            }
+        };
+        Error::past(
+            variables,
+            MAX_VARIABLES,
+            format_args!("the formula has {variables} variables"),
+        )?;
+        Error::past(literals, MAX_LITERALS, format_args!("the formula has {literals} literals"))?;
+        Ok(match self {
+            Self::Random { clauses, k, .. } => {
+                ensure!(
+                    (1..=variables).contains(&k),
+                    "a clause takes from 1 to {variables} distinct variables, not {k}"
+                );
+                (variables, clauses)
+            }
+            Self::Pigeonhole { pigeons, holes } => {
+                (pigeons * holes, pigeons + holes * pigeons * pigeons.saturating_sub(1) / 2)
+            }
+            Self::ParityChains { length, .. } => {
+                ensure!(length > 0, "a chain takes at least 1 variable");
+                (3 * length - 2, 8 * length - 6)
+            }
+        })
+    }
+
+    /// Gives each clause to `take`, in memory that does not grow with their number.
+    pub(crate) fn write(
+        self,
+        rng: &mut impl Rng,
+        mut take: impl FnMut(&[Lit]) -> Result<()>,
+    ) -> Result<()> {
+        self.size()?;
+        match self {
+            Self::Random { variables, mut clauses, k, planted } => {
+                let hidden: Option<Assignment> =
+                    planted.then(|| (0..variables).map(|_| rng.random::<bool>()).collect());
+                while clauses > 0 {
+                    let chosen = index::sample(rng, variables, k);
+                    let clause = chosen
+                        .iter()
+                        .map(|index| Var::from_index(index).lit(rng.random()))
+                        .collect_vec();
+                    if hidden
+                        .as_ref()
+                        .is_none_or(|hidden| clause.iter().any(|&lit| hidden.satisfies(lit)))
+                    {
+                        take(&clause)?;
+                        clauses -= 1;
+                    }
+                }
+                Ok(())
+            }
+            Self::Pigeonhole { pigeons, holes } => {
+                let sits =
+                    |pigeon: usize, hole: usize| Var::from_index(pigeon * holes + hole).positive();
+                (0..pigeons).try_for_each(|pigeon| {
+                    take(&(0..holes).map(|hole| sits(pigeon, hole)).collect_vec())
+                })?;
+                (0..holes).try_for_each(|hole| {
+                    (0..pigeons)
+                        .array_combinations()
+                        .try_for_each(|[a, b]| take(&[!sits(a, hole), !sits(b, hole)]))
+                })
+            }
+            Self::ParityChains { length, satisfiable } => {
+                let mut outflow = Outflow { variables: length, take, result: Ok(()) };
+                let mut order = Var::all(length).map(Var::positive).collect_vec();
+                for odd in [true, satisfiable] {
+                    let sum = outflow.xor(order.iter().copied());
+                    outflow.add(&[sum.negate_if(!odd)]);
+                    if outflow.result.is_err() {
+                        break;
+                    }
+                    order.shuffle(rng);
+                }
+                outflow.result
+            }
+        }
     }
 }

@@ -5,9 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use serde::Serialize;
 
-use super::JudgeError;
-use crate::learn::LearnError;
-use crate::sat::SatError;
+use crate::error::{Error, Undecided};
+use crate::formats::{Names, text};
+use crate::logic::Formula;
 
 /// The most bytes of a program's own words that a report repeats.
 pub(super) const QUOTED_BYTES: usize = 2000;
@@ -93,7 +93,7 @@ pub enum NoAnswer {
     /// It failed on this case.
     Fault(Fault),
     /// It cannot be judged at all.
-    Error(JudgeError),
+    Error(Error),
 }
 
 /// Calls a subject in this process. A panic is its crash.
@@ -118,17 +118,23 @@ pub(super) enum Stop {
     Undecided,
     /// The options leave this case out.
     Skipped,
-    Error(JudgeError),
+    Error(Error),
 }
 
-impl From<LearnError> for Stop {
-    fn from(error: LearnError) -> Self {
-        if error.is_undecided() { Self::Undecided } else { Self::Error(error.into()) }
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        if error.is_undecided() { Self::Undecided } else { Self::Error(error) }
     }
 }
 
-impl From<SatError> for Stop {
-    fn from(error: SatError) -> Self {
-        LearnError::from(error).into()
+impl From<Undecided> for Stop {
+    fn from(_: Undecided) -> Self {
+        Self::Undecided
     }
+}
+
+/// A learner's answer as it would print it.
+pub(super) fn as_text(hypothesis: Option<&Formula>) -> String {
+    let text = |formula| text::display(formula, &Names::default()).to_string();
+    hypothesis.map_or_else(|| "none".into(), text)
 }

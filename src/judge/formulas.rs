@@ -5,9 +5,8 @@ use rand::RngExt;
 use rand::seq::{SliceRandom, index};
 
 use super::Options;
-use crate::generate::cnf::random;
-use crate::generate::concepts::truth_table;
-use crate::logic::{Cnf, Formula, Lit, SeededRng, Var, seeded};
+use crate::generate::cnf::Recipe;
+use crate::logic::{Cnf, Formula, Lit, SeededRng, TruthTable, Var, seeded};
 
 /// Legal formulas that a reduction's author easily forgets, as variables and clauses.
 const EDGES: [(usize, &[&[i64]]); 14] = [
@@ -84,7 +83,9 @@ impl Formulas<'_> {
             Group::Random => {
                 let variables = rng.random_range(3..=max_attributes.min(8));
                 let clauses = rng.random_range(3 * variables..7 * variables);
-                random(variables, clauses, 3, rng).expect("there are at least three variables")
+                Recipe::Random { variables, clauses, k: 3, planted: false }
+                    .formula(rng)
+                    .expect("there are at least three variables")
             }
             Group::Wide => {
                 let width = WIDTHS[index % WIDTHS.len()].min(max_attributes);
@@ -119,7 +120,7 @@ pub fn critical(variables: usize, satisfiable: bool, rng: &mut SeededRng) -> Cnf
             chosen[length - 1] = chosen[0];
         }
         let clause = chosen.into_iter().map(|i| Var::from_index(i).lit(rng.random())).collect_vec();
-        let table = truth_table(&Formula::cnf([clause.iter().copied()]), variables)[0];
+        let table = TruthTable::of(&Formula::cnf([clause.iter().copied()]), variables).word();
         clauses.push((clause, table));
     }
     // A spare clause would hide the loss of another, but makes a satisfiable formula tighter.

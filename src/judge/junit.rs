@@ -1,11 +1,13 @@
 //! A report as JUnit XML, with a test case for each group of cases.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use itertools::Itertools;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Case, Report};
+use crate::words::printable;
 
 impl<C: Case> Report<C> {
     /// Writes the report as JUnit XML.
@@ -34,8 +36,12 @@ impl<C: Case> Report<C> {
                 status.set_description(shown.iter().join("\n"));
             } else if group.passed == 0 {
                 status = TestCaseStatus::skipped();
+                status.set_message(format!(
+                    "{} undecided, {} left out",
+                    group.undecided, group.skipped
+                ));
             }
-            let mut case = TestCase::new(&group.name, status);
+            let mut case = TestCase::new(&*printable(&group.name), status);
             case.set_classname(&name).set_assertions(group.passed + group.failed);
             suite.add_test_case(case);
         }

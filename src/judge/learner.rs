@@ -1,15 +1,16 @@
 //! Judging a learner.
 
 use super::case::sample_of;
-use super::fault::{Stop, guarded};
+use super::fault::{Stop, as_text, guarded};
 use super::pac::Trials;
-use super::run::{self, Examiner};
+use super::run::Examiner;
 use super::samples::Samples;
 use super::truth::GroundTruth;
-use super::{Fault, JudgeError, Kind, NoAnswer, Options, Report};
+use super::{Fault, Kind, NoAnswer, Options, Report, run};
+use crate::class::Class;
+use crate::error::Result;
 use crate::eval;
-use crate::formats::{Names, text};
-use crate::logic::{Class, Formula, Sample};
+use crate::logic::{Formula, Sample};
 
 /// A learner to be judged. Any `Fn(&Sample) -> Option<Formula>` is one.
 ///
@@ -44,7 +45,7 @@ pub fn learner(
     learner: &(impl Learner + ?Sized),
     data: &[(String, Sample)],
     options: &Options,
-) -> Result<Report<Sample>, JudgeError> {
+) -> Result<Report<Sample>> {
     let free = |(name, sample): &(String, Sample)| {
         let rows = sample.iter().map(|(row, label)| (row.cells(), label));
         (name.clone(), sample_of(sample.width(), rows))
@@ -70,11 +71,6 @@ struct Examination<'a, L: ?Sized> {
     truth: &'a GroundTruth,
     samples: Samples<'a>,
     trials: Option<Trials<'a>>,
-}
-
-pub(super) fn as_text(hypothesis: Option<&Formula>) -> String {
-    let text = |formula| text::display(formula, &Names::default()).to_string();
-    hypothesis.map_or_else(|| "none".into(), text)
 }
 
 impl<L: Learner + ?Sized> Examination<'_, L> {

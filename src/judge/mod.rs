@@ -11,7 +11,7 @@
 //! let report = judge::learner(Class::of(Family::Conjunction), &hasty, &[], &Options::default())?;
 //! assert_eq!(report.failures[0].fault.kind, Kind::Conflict);
 //! assert_eq!(report.failures[0].case.to_string(), "0|1\n");
-//! # Ok::<(), judge::JudgeError>(())
+//! # Ok::<(), autodidact::Error>(())
 //! ```
 
 mod case;
@@ -26,11 +26,10 @@ mod report;
 mod run;
 mod samples;
 mod saved;
-mod session;
+
 mod shrink;
 mod truth;
 
-use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
@@ -39,19 +38,17 @@ use std::time::Duration;
 pub use case::Case;
 pub use fault::{Fault, Kind, NoAnswer};
 pub use learner::{Learner, learner};
-pub use pac::{MAX_PAC_ROWS, Pac};
-pub use program::{MAX_OUTPUT_BYTES, Program};
+pub use pac::Pac;
+pub use program::Program;
 pub use reduction::{Reducer, reduction};
 pub use report::{Failure, Report, Tally};
-pub use saved::load;
+pub(crate) use saved::load;
 
-use crate::formats::ReadError;
-use crate::learn::LearnError;
-use crate::learn::bounds::BoundError;
-use crate::shard::Shard;
+use crate::error::Error;
+use crate::run::{Deadline, Shard};
 
 /// A run stops at this many failures of one kind.
-pub const FAILURES_OF_A_KIND: usize = 3;
+const FAILURES_OF_A_KIND: usize = 3;
 
 /// What to run, and what to demand.
 #[derive(Clone, Debug)]
@@ -76,6 +73,8 @@ pub struct Options {
     pub realizable: bool,
     /// Judges a learner on fresh rows, and not on those it was given.
     pub pac: Option<Pac>,
+    /// When the whole run gives up, with no verdict.
+    pub deadline: Deadline,
     /// Counts the cases as they finish, for a progress bar.
     pub progress: Arc<AtomicUsize>,
 }
@@ -93,33 +92,11 @@ impl Default for Options {
             improper: false,
             realizable: false,
             pac: None,
+            deadline: Deadline::NEVER,
             progress: Arc::default(),
         }
     }
 }
 
 /// Why there is no verdict.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum JudgeError {
-    /// The program could not be started or watched.
-    #[error("cannot run {program}: {cause}")]
-    Program {
-        /// Its name.
-        program: String,
-        /// The system's reason.
-        cause: io::Error,
-    },
-    /// A saved failure could not be read.
-    #[error(transparent)]
-    Saved(#[from] ReadError),
-    /// The exact learner failed, other than by running out of time.
-    #[error(transparent)]
-    Truth(#[from] LearnError),
-    /// ε or δ is out of range.
-    #[error(transparent)]
-    Bound(#[from] BoundError),
-    /// ε and δ ask for samples that are too large.
-    #[error("this epsilon and delta need {0:e} rows a case, past the limit of {MAX_PAC_ROWS}")]
-    TooManyRows(f64),
-}
+pub type JudgeError = Error;

@@ -5,14 +5,16 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::fault::Stop;
-use super::learner::as_text;
+use super::fault::{Stop, as_text};
 use super::samples::World;
-use super::{Failure, Fault, JudgeError, Kind, Options, Report};
-use crate::eval::{self, Score};
+use super::{Failure, Fault, Kind, Options, Report};
+use crate::class::Class;
+use crate::error::{Error, Result};
+use crate::eval;
+use crate::eval::Score;
 use crate::learn::bounds::Guarantee;
-use crate::logic::{Class, Formula, Sample, seeded};
-use crate::sat::Deadline;
+use crate::logic::{Formula, Sample, seeded};
+use crate::run::{Deadline, lock};
 
 /// The most rows that a PAC case may train or test on.
 pub const MAX_PAC_ROWS: usize = 1_000_000;
@@ -54,12 +56,11 @@ struct Bad {
 impl<'a> Trials<'a> {
     pub const GROUP: &'static str = "pac";
 
-    pub fn new(class: Class, pac: Pac, options: &'a Options) -> Result<Self, JudgeError> {
+    pub fn new(class: Class, pac: Pac, options: &'a Options) -> Result<Self> {
         let guarantee = Guarantee::new(pac.epsilon, pac.delta, 0.0)?;
         let bounded = |rows: f64| {
-            (rows <= MAX_PAC_ROWS as f64)
-                .then_some(rows as usize)
-                .ok_or(JudgeError::TooManyRows(rows))
+            let what = format_args!("this epsilon and delta need {rows:e} rows a case");
+            Error::past(rows as usize, MAX_PAC_ROWS, what).map(|()| rows as usize)
         };
         let widest = options.max_attributes.clamp(1, WIDEST);
         let size = |width| bounded(guarantee.sample_size(class, width)).map(|rows| (width, rows));
@@ -98,6 +99,7 @@ impl<'a> Trials<'a> {
                     case: sample.clone(),
                     fault: Fault::new(Kind::Inaccurate, reason).answered(as_text(answer.as_ref())),
                     minimal: false,
+                    flaky: false,
                     right_answer: Some(as_text(Some(&world.concept))),
                     saved: None,
                     replay: None,
@@ -110,7 +112,7 @@ impl<'a> Trials<'a> {
     }
 
     fn note(&self, rank: (usize, usize), failure: Failure<Sample>) {
-        let mut bad = self.bad.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bad = lock(&self.bad);
         bad.count += 1;
         if bad.worst.as_ref().is_none_or(|(worst, _)| rank > *worst) {
             bad.worst = Some((rank, failure));

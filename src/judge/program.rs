@@ -2,17 +2,18 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::process::Command;
-use std::sync::{Mutex, PoisonError};
+use std::process::{Command, Stdio};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use serde_json::Value;
 
-use super::session::{End, Session};
-use super::{Case, Fault, JudgeError, Kind, Learner, NoAnswer, Reducer};
+use super::{Case, Fault, Kind, Learner, NoAnswer, Reducer};
+use crate::error::Error;
 use crate::formats::{Names, Source, formula, rows, text};
 use crate::logic::{Cnf, Formula, Sample};
-use crate::sat::Deadline;
+use crate::run::{Child, Deadline, Event, Until, lock, record};
+use crate::words::name_of;
 
 /// The most that a program may print for one case.
 pub const MAX_OUTPUT_BYTES: usize = 1 << 26;
@@ -20,14 +21,13 @@ pub const MAX_OUTPUT_BYTES: usize = 1 << 26;
 /// A learner or a reduction that runs as a command, in a process group of its own.
 ///
 /// A learner reads a CSV table and prints a formula or `none`. A reduction reads DIMACS and prints
-/// `.obs` rows. To leave nothing behind on Ctrl-C, call
-/// [`kill_groups_on_signal`](crate::process::kill_groups_on_signal) first.
+/// `.obs` rows. It ends when this process does, however that happens.
 pub struct Program {
     name: OsString,
     arguments: Vec<OsString>,
     timeout: Duration,
     /// With the stream protocol, the process while it is alive.
-    stream: Option<Mutex<Option<Session>>>,
+    stream: Option<Mutex<Option<Child>>>,
 }
 
 impl Program {
@@ -47,6 +47,17 @@ impl Program {
         self
     }
 
+    fn start(&self) -> io::Result<Child> {
+        let mut command = Command::new(&self.name);
+        Child::start(
+            command
+                .args(&self.arguments)
+                .stdin(Stdio::piped())
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped()),
+        )
+    }
+
     /// Gives the program `case`, whose text is `plain` outside a stream, and reads its answer.
     fn ask<T>(
         &self,
@@ -54,63 +65,68 @@ impl Program {
         plain: impl FnOnce(&mut Vec<u8>) -> io::Result<()>,
         read: impl FnOnce(&str) -> Result<T, String>,
     ) -> Result<T, NoAnswer> {
-        let fatal = |cause| {
-            NoAnswer::Error(JudgeError::Program { program: self.name.display().to_string(), cause })
+        let fatal = |cause: Error| {
+            NoAnswer::Error(Error::Program(format!("cannot run {}: {cause}", name_of(&self.name))))
         };
-        let mut kept =
-            self.stream.as_ref().map(|kept| kept.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut kept = self.stream.as_ref().map(lock);
         let mut request = Vec::new();
         if kept.is_some() {
-            serde_json::to_writer(&mut request, &case.to_json()).map_err(|e| fatal(e.into()))?;
-            request.push(b'\n');
+            record::write_line(&mut request, &case.to_json())
         } else {
-            plain(&mut request).map_err(fatal)?;
+            plain(&mut request)
         }
+        .map_err(|error| fatal(error.into()))?;
         // A line that comes late would be taken for the next answer, so that process is replaced.
         let alive = kept.as_mut().and_then(|kept| kept.take());
-        let mut session = match alive.and_then(Session::if_quiet) {
-            Some(session) => session,
-            None => {
-                Session::start(Command::new(&self.name).args(&self.arguments)).map_err(fatal)?
-            }
+        let mut child = match alive.and_then(|mut child| child.is_quiet().then_some(child)) {
+            Some(child) => child,
+            None => self.start().map_err(|error| fatal(error.into()))?,
         };
-        session.send(request);
+        child.send(&request);
         if kept.is_none() {
-            session.close_input();
+            child.close_input();
         }
-        let end =
-            session.read(kept.is_some(), Deadline::after(Some(self.timeout))).map_err(fatal)?;
-        let output = std::mem::take(&mut session.output);
-        let output = String::from_utf8_lossy(&output);
+        let until = if kept.is_some() { Until::Line } else { Until::End };
+        let event = child.wait(until, MAX_OUTPUT_BYTES, Deadline::after(Some(self.timeout)));
+        let output = String::from_utf8_lossy_owned(std::mem::take(&mut child.output));
         let output = output.trim_start_matches('\u{feff}').trim();
-        let (kind, reason) = match end {
-            End::OutOfTime => (Kind::Timeout, format!("no answer within {:?}", self.timeout)),
-            End::Flooded => (Kind::Unreadable, format!("it printed over {MAX_OUTPUT_BYTES} bytes")),
-            End::Exited(status) if !status.success() => {
+        let (kind, reason) = match event {
+            Err(Error::Undecided(_)) => {
+                (Kind::Timeout, format!("no answer within {:?}", self.timeout))
+            }
+            Err(error) => return Err(fatal(error)),
+            Ok(Event::Flooded) => {
+                (Kind::Unreadable, format!("it printed over {MAX_OUTPUT_BYTES} bytes"))
+            }
+            Ok(Event::HungUp) => (Kind::Crash, "it closed its output before a whole line".into()),
+            Ok(Event::Ended(status)) if !status.success() => {
                 (Kind::Crash, format!("it ended with {status}"))
             }
-            End::Exited(_) if kept.is_some() => {
+            Ok(Event::Ended(_)) if kept.is_some() => {
                 (Kind::Crash, "it ended before a whole line".into())
             }
-            End::Exited(_) | End::Line => match read(output) {
+            Ok(Event::Ended(_) | Event::Line(_)) => match read(output) {
                 Ok(answer) => {
                     if let Some(kept) = &mut kept {
-                        **kept = Some(session);
+                        **kept = Some(child);
                     }
                     return Ok(answer);
                 }
                 Err(why) => (Kind::Unreadable, why),
             },
         };
-        let fault = Fault { stderr: session.into_stderr(), ..Fault::new(kind, reason) };
+        let fault = Fault {
+            stderr: Some(child.stderr()).filter(|said| !said.is_empty()),
+            ..Fault::new(kind, reason)
+        };
         Err(NoAnswer::Fault(fault.answered(output)))
     }
 }
 
 impl Drop for Program {
     fn drop(&mut self) {
-        if let Some(Ok(Some(session))) = self.stream.take().map(Mutex::into_inner) {
-            session.finish();
+        if let Some(Ok(Some(mut child))) = self.stream.take().map(Mutex::into_inner) {
+            child.finish();
         }
     }
 }

@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
-use super::fault::{Stop, guarded};
+use super::fault::{Stop, as_text, guarded};
 use super::formulas::Formulas;
-use super::learner::as_text;
-use super::run::{self, Examiner};
+use super::run::Examiner;
 use super::truth::GroundTruth;
-use super::{Fault, JudgeError, Kind, NoAnswer, Options, Report};
-use crate::logic::{Class, Cnf, Sample};
+use super::{Fault, Kind, NoAnswer, Options, Report, run};
+use crate::class::Class;
+use crate::error::Result;
+use crate::logic::{Cnf, Sample};
 use crate::sat::{Decision, Oracle};
 
 /// A reduction to be judged. Any `Fn(&Cnf) -> Sample` is one.
@@ -36,11 +37,11 @@ impl<F: Fn(&Cnf) -> Sample + Sync> Reducer for F {
 /// ```
 /// use autodidact::judge::{self, Options};
 /// use autodidact::logic::Cnf;
-/// use autodidact::reduce::{Parity, Reduction};
 ///
-/// let rows = |cnf: &Cnf| Parity.rows(cnf).unwrap();
-/// judge::reduction(Parity.class(), &rows, &[], &Options::default())?.assert_passed();
-/// # Ok::<(), judge::JudgeError>(())
+/// let parity = autodidact::reduce::named("parity", None)?;
+/// let rows = |cnf: &Cnf| parity.rows(cnf).unwrap();
+/// judge::reduction(parity.class(), &rows, &[], &Options::default())?.assert_passed();
+/// # Ok::<(), autodidact::Error>(())
 /// ```
 ///
 /// # Errors
@@ -50,7 +51,7 @@ pub fn reduction(
     reducer: &(impl Reducer + ?Sized),
     data: &[(String, Cnf)],
     options: &Options,
-) -> Result<Report<Cnf>, JudgeError> {
+) -> Result<Report<Cnf>> {
     let truth = GroundTruth::new(class, options.timeout);
     run::run(class, &Examination { reducer, truth, formulas: Formulas { options } }, data, options)
 }

@@ -1,13 +1,16 @@
 //! The outcome of a run, as text and as JSON.
 
+use std::fmt;
 use std::path::PathBuf;
-use std::{fmt, io};
 
 use serde::Serialize;
 
 use super::{Case, FAILURES_OF_A_KIND, Fault, Options};
-use crate::logic::Class;
-use crate::shard::Shard;
+use crate::class::Class;
+use crate::error::Error;
+use crate::run::record::stamped;
+use crate::run::{Shard, Stored};
+use crate::words::{counted, name_of, printable};
 
 /// The most lines of a case that the text of a failure shows.
 const SHOWN_LINES: usize = 40;
@@ -25,10 +28,12 @@ pub struct Report<C> {
     pub groups: Vec<Tally>,
     /// The failures that are still distinct after shrinking.
     pub failures: Vec<Failure<C>>,
-    /// Whether [`FAILURES_OF_A_KIND`] ended the run early.
+    /// Whether three failures of one kind ended the run early.
     pub stopped: bool,
+    /// Whether the judge could decide no case, or not one of the caller's own.
+    pub is_undecided: bool,
     /// Why a failure could not be saved.
-    pub not_saved: Option<io::Error>,
+    pub not_saved: Option<Error>,
 }
 
 /// How the cases of one group ended.
@@ -57,6 +62,8 @@ pub struct Failure<C> {
     pub fault: Fault,
     /// Whether no single row or clause can be dropped. False if shrinking ran out of time.
     pub minimal: bool,
+    /// Whether the fault did not show again on the same case. Such a case is neither shrunk nor saved.
+    pub flaky: bool,
     /// An answer that would have passed.
     pub right_answer: Option<String>,
     /// The file that holds the case.
@@ -68,7 +75,16 @@ pub struct Failure<C> {
 impl<C: Case> Report<C> {
     pub(super) fn new(class: Class, &Options { seed, shard, .. }: &Options) -> Self {
         let (groups, failures) = (Vec::new(), Vec::new());
-        Self { class, seed, shard, groups, failures, stopped: false, not_saved: None }
+        Self {
+            class,
+            seed,
+            shard,
+            groups,
+            failures,
+            stopped: false,
+            is_undecided: false,
+            not_saved: None,
+        }
     }
 
     pub(super) fn tally(&mut self, name: &str) -> &mut Tally {
@@ -80,9 +96,9 @@ impl<C: Case> Report<C> {
         &mut self.groups[index]
     }
 
-    /// Whether no failure was found.
+    /// Whether the verdict is `pass`.
     pub fn passed(&self) -> bool {
-        self.failures.is_empty()
+        self.failures.is_empty() && !self.is_undecided
     }
 
     /// The number of cases that the subject was given.
@@ -104,17 +120,20 @@ impl<C: Case> Report<C> {
         assert!(self.passed(), "\n{self}");
     }
 
-    /// `pass` or `fail`.
+    /// `pass`, `fail` or `undecided`.
     pub fn verdict(&self) -> &'static str {
-        if self.passed() { "pass" } else { "fail" }
+        match (self.failures.is_empty(), self.is_undecided) {
+            (false, _) => "fail",
+            (true, true) => "undecided",
+            (true, false) => "pass",
+        }
     }
 
     /// The verdict and the counts, in one line.
     pub fn summary(&self) -> String {
         let total = |count: fn(&Tally) -> usize| self.groups.iter().map(count).sum::<usize>();
         let (verdict, class, cases) = (self.verdict(), self.class, self.cases());
-        let plural = if cases == 1 { "" } else { "s" };
-        let mut line = format!("{verdict}: {} for {class}, {cases} case{plural}", C::SUBJECT);
+        let mut line = format!("{verdict}: {} for {class}, {}", C::SUBJECT, counted(cases, "case"));
         for (count, what) in [
             (total(|group| group.failed), "failed"),
             (self.undecided(), "undecided"),
@@ -139,7 +158,7 @@ impl<C: Case> fmt::Display for Report<C> {
 impl<C: Case> fmt::Display for Failure<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Fault { kind, reason, answer, stderr, row } = &self.fault;
-        writeln!(f, "{kind}: {}", printable(reason))?;
+        writeln!(f, "{kind}{}: {}", if self.flaky { " (flaky)" } else { "" }, printable(reason))?;
         let text = self.case.to_string();
         let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
         if let Some(wrong) = row.and_then(|row| lines.get_mut(row - 1)) {
@@ -151,8 +170,12 @@ impl<C: Case> fmt::Display for Failure<C> {
             let more = format!("… and {} more", lines.len() - SHOWN_LINES);
             lines.splice(SHOWN_LINES.., [more]);
         }
-        let origin =
-            format!("{}{}", self.group, if self.minimal { "" } else { ", not fully shrunk" });
+        let remark = match (self.flaky, self.minimal) {
+            (true, _) => ", and not every time on this input",
+            (_, false) => ", not fully shrunk",
+            _ => "",
+        };
+        let origin = format!("{}{remark}", self.group);
         let fields = [
             ("input", Some(&lines.join("\n"))),
             ("its answer", answer.as_ref()),
@@ -163,25 +186,23 @@ impl<C: Case> fmt::Display for Failure<C> {
         ];
         for (mut label, value) in fields {
             for line in value.into_iter().flat_map(|value| value.lines()) {
-                writeln!(f, "  {:14}{}", std::mem::take(&mut label), printable(line))?;
+                writeln!(
+                    f,
+                    "  {:14}{}",
+                    std::mem::take(&mut label),
+                    printable(&line.replace('\t', "    "))
+                )?;
             }
         }
         Ok(())
     }
 }
 
-/// A program's words must not steer the terminal.
-fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\t', "\u{fffd}")
-}
-
 impl<C: Case> Serialize for Report<C> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         #[serde(bound = "")]
-        struct Record<'a, C: Case> {
-            kind: &'a str,
-            version: u32,
+        struct Judged<'a, C: Case> {
             judge: &'a str,
             class: String,
             k: Option<usize>,
@@ -194,9 +215,12 @@ impl<C: Case> Serialize for Report<C> {
             failures: &'a [Failure<C>],
             groups: &'a [Tally],
         }
-        let record = Record {
-            kind: "judge",
-            version: 1,
+        impl<C: Case> Stored for Judged<'_, C> {
+            const NAME: &'static str = "a report of judge";
+            const VERSION: u32 = 1;
+            const KIND: Option<&'static str> = Some("judge");
+        }
+        let record = Judged {
             judge: C::SUBJECT,
             class: self.class.name(),
             k: self.class.family.k(),
@@ -209,14 +233,14 @@ impl<C: Case> Serialize for Report<C> {
             failures: &self.failures,
             groups: &self.groups,
         };
-        record.serialize(serializer)
+        stamped(&record).serialize(serializer)
     }
 }
 
 impl<C: Case> Serialize for Failure<C> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
-        struct Record<'a, J> {
+        struct Found<'a, J> {
             #[serde(flatten)]
             fault: &'a Fault,
             #[serde(flatten)]
@@ -224,17 +248,19 @@ impl<C: Case> Serialize for Failure<C> {
             right_answer: &'a Option<String>,
             group: &'a str,
             minimal: bool,
+            flaky: bool,
             saved: Option<String>,
             replay: &'a Option<String>,
         }
-        let Self { group, case, fault, minimal, right_answer, saved, replay } = self;
-        let saved = saved.as_ref().map(|path| path.display().to_string());
-        Record {
+        let Self { group, case, fault, minimal, flaky, right_answer, saved, replay } = self;
+        let saved = saved.as_ref().map(name_of);
+        Found {
             fault,
             case: case.to_json(),
             right_answer,
             group,
             minimal: *minimal,
+            flaky: *flaky,
             saved,
             replay,
         }

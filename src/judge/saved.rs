@@ -1,23 +1,28 @@
 //! Failing cases on disk: a JSON file each, named by its content.
 
-use std::fs;
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::Case;
-use crate::formats::{Cause, Input, ReadError, replace_file};
-use crate::logic::Class;
-
-const VERSION: u32 = 1;
+use crate::class::Class;
+use crate::error::{Cause, ReadError, Result};
+use crate::formats::Input;
+use crate::run::record::{sha256, stamped};
+use crate::run::{Deadline, Stored};
+use crate::words::name_of;
 
 #[derive(Serialize, Deserialize)]
-struct File<J> {
-    version: u32,
+struct SavedFailure<J> {
     #[serde(flatten)]
     case: J,
+}
+
+impl<J> Stored for SavedFailure<J> {
+    const NAME: &str = "a saved failure of this subject";
+    const VERSION: u32 = 1;
 }
 
 /// The folder under `root` for the cases of `class`.
@@ -26,13 +31,12 @@ pub fn folder<C: Case>(root: &Path, class: Class) -> PathBuf {
     root.join(format!("{}-{}{k}", C::SUBJECT, class.name()))
 }
 
-pub fn save<C: Case>(folder: &Path, case: &C) -> io::Result<PathBuf> {
-    let text = serde_json::to_string(&File { version: VERSION, case: case.to_json() })?;
-    let name: String =
-        Sha256::digest(&text)[..6].iter().map(|byte| format!("{byte:02x}")).collect();
-    let path = folder.join(name + ".json");
+pub fn save<C: Case>(folder: &Path, case: &C) -> Result<PathBuf> {
+    let text = serde_json::to_string(&stamped(&SavedFailure { case: case.to_json() }))
+        .map_err(io::Error::from)?;
+    let path = folder.join(format!("{:.12}.json", sha256(text.as_bytes())?));
     fs::create_dir_all(folder)?;
-    replace_file(&path, |file| writeln!(file, "{text}"))?;
+    crate::run::output::write(&path, Deadline::NEVER, |file| Ok(writeln!(file, "{text}")?))?;
     Ok(path)
 }
 
@@ -42,17 +46,7 @@ pub fn save<C: Case>(folder: &Path, case: &C) -> io::Result<PathBuf> {
 /// If the file cannot be read, or is not a saved case of this kind and of a known version.
 pub fn load<C: Case>(input: &Input) -> Result<C, ReadError> {
     let mut source = input.open()?;
-    let text = source.text()?;
-    let malformed = |error: serde_json::Error| {
-        let why = format!("not a saved failure of a {}: {error}", C::SUBJECT);
-        source.error(error.line().max(1) as u64, Cause::Syntax(why))
-    };
-    let File { version, case: () } = serde_json::from_str(&text).map_err(malformed)?;
-    if version != VERSION {
-        let why = format!("its format version is {version}, and this build reads {VERSION}");
-        return Err(source.error(None, Cause::Content(why)));
-    }
-    let File { case, .. } = serde_json::from_str(&text).map_err(malformed)?;
+    let SavedFailure { case } = source.record()?;
     C::from_json(case).map_err(|why| source.error(None, Cause::Content(why)))
 }
 
@@ -63,7 +57,7 @@ pub fn load_all<C: Case>(folder: &Path) -> Result<Vec<C>, ReadError> {
     });
     let mut inputs = match paths {
         Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-        other => other.map_err(|error| ReadError::new(folder.display(), None, error))?,
+        other => other.map_err(|error| ReadError::new(name_of(folder), None, error))?,
     };
     inputs.retain(|input| input.extension() == "json");
     inputs.sort();

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::{Case, Fault, Kind};
-use crate::sat::Deadline;
+use crate::run::Deadline;
 
 pub struct Shrunk<C> {
     pub case: C,
@@ -23,7 +23,7 @@ pub fn shrink<C: Case>(
     check: impl Fn(&C) -> Option<Fault>,
 ) -> Shrunk<C> {
     let deadline = Deadline::after(Some(budget));
-    let mut search = Search { case, fault, check, deadline, passed: FxHashSet::default() };
+    let mut search = Shrinker { case, fault, check, deadline, passed: FxHashSet::default() };
     while C::CUTS.iter().fold(false, |smaller, &cut| search.sweep(cut) | smaller) {}
     // Other cuts may have freed rows just as the time ran out. Each time-out costs too much for this.
     if search.fault.kind != Kind::Timeout {
@@ -34,7 +34,7 @@ pub fn shrink<C: Case>(
     Shrunk { case: search.case, fault: search.fault, minimal }
 }
 
-struct Search<C, F> {
+struct Shrinker<C, F> {
     case: C,
     fault: Fault,
     check: F,
@@ -43,7 +43,7 @@ struct Search<C, F> {
     passed: FxHashSet<u64>,
 }
 
-impl<C: Case, F: Fn(&C) -> Option<Fault>> Search<C, F> {
+impl<C: Case, F: Fn(&C) -> Option<Fault>> Shrinker<C, F> {
     /// Tries `cut` on pieces of every size. Returns whether the case became smaller.
     fn sweep(&mut self, cut: C::Cut) -> bool {
         let before = self.case.places(cut);

@@ -4,11 +4,12 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::fault::Stop;
+use crate::class::Class;
 use crate::generate::concepts::Concepts;
-use crate::learn::{self, Answer};
-use crate::logic::{Class, Cnf, Domain, Formula, Observation, Sample, Var};
-use crate::sat::{Deadline, Decision, Encoder, Oracle};
-use crate::sensor::{Cube, MAX_EXACT_WIDTH};
+use crate::learn;
+use crate::logic::{Cube, Domain, Formula, MAX_EXACT_WIDTH, Observation, Sample};
+use crate::run::Deadline;
+use crate::sat::{Oracle, point_with};
 
 /// Up to this many functions, trying each is quicker than starting a solver.
 const MAX_LISTED: usize = 5000;
@@ -37,14 +38,11 @@ impl GroundTruth {
 
     pub fn fit_by(&self, sample: &Sample, deadline: Deadline) -> Result<Option<Formula>, Stop> {
         let width = sample.width();
-        let list = || Concepts::at_most(self.class, width, MAX_LISTED).ok();
+        let list = || Concepts::at_most(self.class, width, MAX_LISTED, Deadline::NEVER).ok();
         let Some(concepts) =
             self.listed.get(width).and_then(|slot| slot.get_or_init(list).as_ref())
         else {
-            return Ok(match learn::any(self.class, sample, &Oracle::embedded(deadline))? {
-                Answer::Hypothesis(hypothesis) => Some(hypothesis),
-                Answer::None(_) => None,
-            });
+            return Ok(learn::any(self.class, sample, &Oracle::embedded(deadline))?.hypothesis());
         };
         let rows: Vec<_> =
             sample.labelled().map(|(_, row, label)| (Cube::of(row).points(), label)).collect();
@@ -65,15 +63,11 @@ impl GroundTruth {
         let mut examples = Sample::dense(Domain::boolean(width));
         while let Some(guess) = self.fit_by(&examples, deadline)? {
             deadline.check()?;
-            let mut differ = Cnf::new(width, Default::default());
-            let values = [formula, &guess].map(|side| differ.formula(side, &Var::positive));
-            differ.push(values);
-            differ.push(values.map(|value| !value));
-            let Decision::Satisfiable(mut example) = Oracle::embedded(deadline).decide(&differ)?
+            let Some(example) =
+                point_with(&[(true, false), (false, true)], [formula, &guess], width, deadline)?
             else {
                 return Ok(true);
             };
-            example.0.truncate(width);
             let label = formula.holds(|attribute| example[attribute]).into();
             examples.push(Observation::from(&example).row(), label).expect("the widths agree");
         }

@@ -7,16 +7,9 @@ use std::f64::consts::LN_2;
 
 use rand::seq::SliceRandom;
 
-use crate::logic::{Class, Family, Sample, Truth, seeded};
-
-/// A number that is outside the range in which a bound means something.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{name} is {value}, and must be {range}")]
-pub struct BoundError {
-    name: &'static str,
-    value: f64,
-    range: &'static str,
-}
+use crate::class::Class;
+use crate::error::{Error, Result};
+use crate::logic::{Sample, Truth, seeded};
 
 /// What a learner is to achieve: with probability 1 − δ, an error rate of at most ε.
 ///
@@ -27,7 +20,7 @@ pub struct BoundError {
 /// let conjunctions = Class::monotone(Family::Conjunction);
 /// assert_eq!(Guarantee::new(0.1, 0.05, 0.0)?.sample_size(conjunctions, 20), 169.0);
 /// assert_eq!(Guarantee::new(0.1, 0.05, 0.5)?.sample_size(conjunctions, 20), 338.0);
-/// # Ok::<(), autodidact::learn::bounds::BoundError>(())
+/// # Ok::<(), autodidact::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Guarantee {
@@ -41,10 +34,9 @@ impl Guarantee {
     ///
     /// # Errors
     /// Unless `epsilon` and `delta` are in (0, 1] and `concealment` is in [0, 1).
-    pub fn new(epsilon: f64, delta: f64, concealment: f64) -> Result<Self, BoundError> {
+    pub fn new(epsilon: f64, delta: f64, concealment: f64) -> Result<Self> {
         if !(0.0..1.0).contains(&concealment) {
-            let range = "at least 0 and below 1";
-            return Err(BoundError { name: "the concealment", value: concealment, range });
+            return Err(Error::range("the concealment", concealment, "at least 0 and below 1"));
         }
         Ok(Self { epsilon: rate("epsilon", epsilon)?, delta: rate("delta", delta)?, concealment })
     }
@@ -63,36 +55,12 @@ impl Guarantee {
 }
 
 /// An upper bound on the natural logarithm of the number of functions in `class`.
-pub fn ln_size(class: Class, width: usize) -> f64 {
-    let n = width as f64;
-    let signs: f64 = if class.monotone { 1.0 } else { 2.0 };
-    // An attribute is absent from a term or has a sign, and one more term is false.
-    let ln_terms = n * (signs + 1.0).ln() + (signs + 1.0).powf(-n).ln_1p();
-    let short_terms = |k: usize| {
-        let next = |terms: &mut f64, size: usize| {
-            *terms *= signs * (n - size as f64) / (size + 1) as f64;
-            Some(*terms)
-        };
-        (0..k.min(width)).scan(1.0, next).sum::<f64>()
-    };
-    let ln_functions = n.exp2() * LN_2;
-    ln_functions.min(match class.family {
-        Family::Parity => n * LN_2,
-        Family::Conjunction | Family::Disjunction => ln_terms,
-        Family::Dnf(k) | Family::Cnf(k) => short_terms(k) * LN_2 + (-short_terms(k)).exp2().ln_1p(),
-        // An attribute is absent, or has a sign and names the first attribute of its term.
-        Family::ReadOnceDnf(_) | Family::ReadOnceCnf(_) => n * (signs * n + 1.0).ln() + LN_2,
-        Family::TermDnf(k) => k as f64 * ln_terms,
-        // Chow's parameters: n + 1 counts, each between 0 and 2ⁿ, determine the function.
-        Family::Threshold => (n + 1.0) * (n * LN_2 + (-n).exp2().ln_1p()),
-        // A test is absent, or has a decision and a position.
-        Family::DecisionList(k) => short_terms(k) * (2.0 * short_terms(k) + 1.0).ln() + LN_2,
-        Family::Function => ln_functions,
-    })
+pub(crate) fn ln_size(class: Class, width: usize) -> f64 {
+    class.definition().ln_size(width).min((width as f64).exp2() * LN_2)
 }
 
 /// Theorem 2.3: the probability that a rate measured on `rows` fresh rows is over `margin` too low.
-pub fn hoeffding_failure(rows: usize, margin: f64) -> f64 {
+pub(crate) fn hoeffding_failure(rows: usize, margin: f64) -> f64 {
     (-2.0 * rows as f64 * margin * margin).exp()
 }
 
@@ -102,7 +70,7 @@ pub fn hoeffding_failure(rows: usize, margin: f64) -> f64 {
 ///
 /// # Errors
 /// Unless `delta` is in (0, 1].
-pub fn hoeffding_rate(conflicts: usize, rows: usize, delta: f64) -> Result<f64, BoundError> {
+pub fn hoeffding_rate(conflicts: usize, rows: usize, delta: f64) -> Result<f64> {
     let margin = (-rate("delta", delta)?.ln() / (2.0 * rows as f64)).sqrt();
     // With no rows the sum is not a number, and `min` gives 1.
     Ok((conflicts as f64 / rows as f64 + margin).min(1.0))
@@ -112,7 +80,7 @@ pub fn hoeffding_rate(conflicts: usize, rows: usize, delta: f64) -> Result<f64, 
 ///
 /// # Errors
 /// Unless both are in (0, 1].
-pub fn hoeffding_rows(margin: f64, delta: f64) -> Result<f64, BoundError> {
+pub fn hoeffding_rows(margin: f64, delta: f64) -> Result<f64> {
     Ok((-rate("delta", delta)?.ln() / (2.0 * rate("the margin", margin)?.powi(2))).ceil())
 }
 
@@ -122,7 +90,7 @@ pub fn hoeffding_rows(margin: f64, delta: f64) -> Result<f64, BoundError> {
 ///
 /// # Errors
 /// Unless `fraction` is in (0, 1].
-pub fn hold_out(sample: &mut Sample, fraction: f64, seed: u64) -> Result<Sample, BoundError> {
+pub(crate) fn hold_out(sample: &mut Sample, fraction: f64, seed: u64) -> Result<Sample> {
     let mut rows: Vec<usize> = sample.labelled().map(|(index, ..)| index).collect();
     rows.shuffle(&mut seeded(seed, 0));
     rows.truncate((rate("the share held out", fraction)? * rows.len() as f64).round() as usize);
@@ -131,7 +99,7 @@ pub fn hold_out(sample: &mut Sample, fraction: f64, seed: u64) -> Result<Sample,
     Ok(held_out)
 }
 
-fn rate(name: &'static str, value: f64) -> Result<f64, BoundError> {
+fn rate(name: &'static str, value: f64) -> Result<f64> {
     let valid = value > 0.0 && value <= 1.0;
-    valid.then_some(value).ok_or(BoundError { name, value, range: "above 0 and at most 1" })
+    valid.then_some(value).ok_or_else(|| Error::range(name, value, "above 0 and at most 1"))
 }

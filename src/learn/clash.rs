@@ -3,9 +3,12 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Answer, LearnError, any};
-use crate::logic::{Class, Sample};
+use super::{Answer, any};
+use crate::class::Class;
+use crate::error::Result;
+use crate::logic::Sample;
 use crate::sat::Oracle;
+use crate::search::shrink::shrink;
 
 /// Rows that no hypothesis of the class fits together.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,7 +37,7 @@ pub struct Clash {
 ///
 /// # Errors
 /// If the oracle's solver fails.
-pub fn clash(class: Class, sample: &Sample, oracle: &Oracle<'_>) -> Result<Clash, LearnError> {
+pub fn clash(class: Class, sample: &Sample, oracle: &Oracle<'_>) -> Result<Clash> {
     let labelled = || sample.labelled().map(|(index, ..)| index).collect();
     let mut rows = contradiction(sample).unwrap_or_else(labelled);
     // Rows that hide little explain the most, and make the questions easier.
@@ -64,38 +67,4 @@ fn contradiction(sample: &Sample) -> Option<Vec<usize>> {
         let differ = sample.labels()[first] != sample.labels()[index];
         (differ && sample.row(first).masks(row)).then(|| vec![first, index])
     })
-}
-
-/// Shrinks `rows`, which are a clash at every moment, until none can be left out.
-///
-/// The last row of the shortest prefix that clashes is needed, and the rows after it are not. It
-/// moves to the front, and the search repeats. Each needed row costs a logarithmic number of questions.
-pub fn shrink(
-    rows: &mut Vec<usize>,
-    is_clash: impl Fn(&[usize]) -> Result<bool, LearnError>,
-) -> Result<(), LearnError> {
-    let mut needed = 0;
-    // In a small clash the next needed row is far from the end, and in a large one it is close.
-    let mut from_end = false;
-    while needed < rows.len() {
-        let before = rows.len();
-        // No prefix shorter than `least` clashes.
-        let (mut least, mut stride) = (needed, 1);
-        while least < rows.len() {
-            let reach = stride.min((rows.len() - least).div_ceil(2));
-            let length = if from_end { rows.len() - reach } else { least + reach - 1 };
-            if is_clash(&rows[..length])? {
-                rows.truncate(length);
-            } else {
-                least = length + 1;
-            }
-            stride = stride.saturating_mul(2);
-        }
-        if needed < rows.len() {
-            from_end = (before - rows.len()).pow(2) < rows.len() - needed;
-            rows[needed..].rotate_right(1);
-            needed += 1;
-        }
-    }
-    Ok(())
 }

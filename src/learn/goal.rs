@@ -1,9 +1,13 @@
 //! From any hypothesis to a small or a smallest one, and the check that each must pass.
 
-use super::{Answer, LearnError, NoFit, any, decision_list, normal_form, parity, prune, threshold};
-use crate::eval::{self, Score};
-use crate::logic::{Class, Family, Formula, Sample};
-use crate::sat::{Deadline, Oracle};
+use super::{Answer, NoFit, any, prune};
+use crate::class::Class;
+use crate::error::{FailedCheck, Result};
+use crate::eval;
+use crate::eval::Score;
+use crate::logic::{Formula, Sample};
+use crate::run::Deadline;
+use crate::sat::Oracle;
 
 /// Which of the hypotheses that fit is wanted. Size is the number of literals or non-zero weights.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,12 +60,10 @@ pub enum Outcome {
 ///
 /// # Errors
 /// Those of [`any`] and of [`check`].
-pub fn learn(
-    class: Class,
-    sample: &Sample,
-    goal: Goal,
-    oracle: &Oracle<'_>,
-) -> Result<Outcome, LearnError> {
+pub fn learn(class: Class, sample: &Sample, goal: Goal, oracle: &Oracle<'_>) -> Result<Outcome> {
+    if let Some(narrowed) = super::Narrowed::of(class, sample) {
+        return Ok(narrowed.widen_outcome(learn(class, &narrowed.sample, goal, oracle)?));
+    }
     let mut best = match any(class, sample, oracle)? {
         Answer::Hypothesis(hypothesis) => hypothesis,
         Answer::None(evidence) => return Ok(Outcome::None(evidence)),
@@ -76,15 +78,15 @@ pub fn learn(
 /// Checks a hypothesis from any learner against `class` and against every row of `sample`.
 ///
 /// # Errors
-/// [`LearnError::Improper`] or [`LearnError::Conflict`].
-pub fn check(class: Class, hypothesis: Formula, sample: &Sample) -> Result<Checked, LearnError> {
+/// [`FailedCheck::Improper`] or [`FailedCheck::Conflict`].
+pub fn check(class: Class, hypothesis: Formula, sample: &Sample) -> Result<Checked> {
     if !class.contains(&hypothesis) || hypothesis.width() > sample.width() {
-        return Err(LearnError::Improper(class));
+        return Err(FailedCheck::Improper(class.to_string()).into());
     }
     let values = eval::values(&hypothesis, sample, Deadline::NEVER)?;
     let mut pairs = values.iter().zip(sample.labels());
     if let Some(index) = pairs.position(|(value, &label)| value.conflicts_with(label)) {
-        return Err(LearnError::Conflict { row: index + 1 });
+        return Err(FailedCheck::Conflict(index + 1).into());
     }
     Ok(Checked { score: Score::of(&values, sample.labels()), hypothesis, is_minimal: false })
 }
@@ -96,7 +98,7 @@ fn improve(
     sample: &Sample,
     goal: Goal,
     oracle: &Oracle<'_>,
-) -> Result<bool, LearnError> {
+) -> Result<bool> {
     if goal == Goal::Any {
         return Ok(false);
     }
@@ -109,25 +111,9 @@ fn improve(
         if goal == Goal::Small {
             return Ok(false);
         }
-        match within(class, best.size() - 1, sample, oracle)? {
+        match class.definition().learn_within(best.size() - 1, sample, oracle)? {
             Answer::Hypothesis(smaller) => *best = smaller,
             Answer::None(_) => return Ok(true),
         }
-    }
-}
-
-fn within(
-    class: Class,
-    size: usize,
-    sample: &Sample,
-    oracle: &Oracle<'_>,
-) -> Result<Answer, LearnError> {
-    match class.family {
-        Family::Parity => parity::learn_within(size, sample, oracle),
-        Family::Threshold => threshold::learn_within(class.monotone, size, sample, oracle),
-        Family::DecisionList(k) => {
-            decision_list::learn_within(k, class.monotone, size, sample, oracle)
-        }
-        _ => normal_form::learn_within(class, size, sample, oracle),
     }
 }

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
-use super::completion::has_masked_category;
-use super::{LearnError, fits, normal_form, parity, threshold};
-use crate::logic::{Class, DecisionList, Family, Formula, Lit, Sample};
-use crate::sat::Deadline;
+use crate::class::Class;
+use crate::error::{Error, Result};
+use crate::logic::{DecisionList, Formula, Lit, Sample};
+use crate::run::Deadline;
+use crate::search::fits;
 
 /// Each literal costs an evaluation. Past this size² × rows, which is seconds, they are not tried.
 const MAX_WORK: usize = 1 << 35;
@@ -16,41 +17,23 @@ pub fn prune(
     hypothesis: &mut Formula,
     sample: &Sample,
     deadline: Deadline,
-) -> Result<(), LearnError> {
-    match (class.family, &*hypothesis) {
-        _ if hypothesis.size() <= 1 => return Ok(()),
-        (_, Formula::Threshold(function)) => {
-            let lighter = threshold::shorten(function.clone(), sample, deadline)?;
-            *hypothesis = Formula::Threshold(lighter);
-            return Ok(());
-        }
-        (Family::Conjunction | Family::Disjunction | Family::TermDnf(1), _) => {
-            if let Some(shorter) = normal_form::shorten(class, hypothesis, sample, deadline)? {
-                *hypothesis = shorter;
-                if !has_masked_category(sample) {
-                    return Ok(());
-                }
-            }
-        }
-        (Family::Parity, _) => {
-            if let Some(shorter) = parity::shorten(hypothesis.size(), sample, deadline)? {
-                *hypothesis = shorter;
-            }
-        }
-        _ => {}
+) -> Result<()> {
+    if hypothesis.size() <= 1 || class.definition().shorten(hypothesis, sample, deadline)? {
+        return Ok(());
     }
     if hypothesis.size().saturating_pow(2).saturating_mul(sample.len()) <= MAX_WORK {
-        while sweep(hypothesis, sample, deadline)? {}
+        while sweep(class, hypothesis, sample, deadline)? {}
     }
     Ok(())
 }
 
 /// Tries to drop each term or rule, and each literal of one, the last first. Says whether any went.
 fn sweep(
+    class: Class,
     hypothesis: &mut Formula,
     sample: &Sample,
     deadline: Deadline,
-) -> Result<bool, LearnError> {
+) -> Result<bool> {
     let mut parts = parts_of(hypothesis);
     let mut has_shrunk = false;
     let mut attempt = |parts: &mut Vec<Part>, edit: &dyn Fn(&mut Vec<Part>)| {
@@ -58,11 +41,11 @@ fn sweep(
         let mut fewer = parts.clone();
         edit(&mut fewer);
         let candidate = with_parts(hypothesis, &fewer);
-        let is_redundant = fits(&candidate, sample, deadline)?;
+        let is_redundant = class.contains(&candidate) && fits(&candidate, sample, deadline)?;
         if is_redundant {
             (*parts, *hypothesis, has_shrunk) = (fewer, candidate, true);
         }
-        Ok::<_, LearnError>(is_redundant)
+        Ok::<_, Error>(is_redundant)
     };
     for part in (0..parts.len()).rev() {
         if attempt(&mut parts, &|parts| drop(parts.remove(part)))? {
@@ -86,7 +69,10 @@ fn parts_of(hypothesis: &Formula) -> Vec<Part> {
             lists.iter().map(|list| (list.to_vec(), true)).collect()
         }
         Formula::DecisionList(list) => list.rules().map(|(test, to)| (test.to_vec(), to)).collect(),
-        _ => hypothesis.literals().into_iter().map(|lit| (vec![lit], true)).collect(),
+        Formula::Parity { attributes } => {
+            attributes.iter().map(|x| (vec![x.positive()], true)).collect()
+        }
+        Formula::Threshold(_) | Formula::WideThreshold(_) | Formula::Nested { .. } => Vec::new(),
     }
 }
 
@@ -99,6 +85,9 @@ fn with_parts(model: &Formula, parts: &[Part]) -> Formula {
         Formula::DecisionList(list) => {
             Formula::DecisionList(DecisionList::new(parts.iter().cloned(), list.default))
         }
-        _ => Formula::Parity { attributes: lists.flatten().map(Lit::var).collect_vec() },
+        Formula::Parity { .. } => {
+            Formula::Parity { attributes: lists.flatten().map(Lit::var).collect_vec() }
+        }
+        Formula::Threshold(_) | Formula::WideThreshold(_) | Formula::Nested { .. } => model.clone(),
     }
 }

@@ -20,9 +20,11 @@ use std::f64::consts::LN_2;
 
 use itertools::Itertools;
 
-use super::bounds::{BoundError, Guarantee};
-use super::{Answer, LearnError, any};
-use crate::logic::{Class, Family, Formula, Observation, Sample};
+use super::bounds::Guarantee;
+use super::{Answer, any};
+use crate::class::{Class, Family};
+use crate::error::Result;
+use crate::logic::{Formula, Observation, Sample};
 use crate::sat::Oracle;
 
 /// The paper's learner: a term for each distinct positive row. There can be up to 2ᵏ − 1.
@@ -38,17 +40,8 @@ pub fn paper(sample: &Sample) -> Formula {
 ///
 /// # Errors
 /// If the oracle's deadline passes, and as [`any`].
-pub fn proper(
-    k: usize,
-    sample: &Sample,
-    oracle: &Oracle<'_>,
-) -> Result<Option<Formula>, LearnError> {
-    let fit = |family, rows: &Sample| {
-        Ok::<_, LearnError>(match any(Class::of(family), rows, oracle)? {
-            Answer::Hypothesis(hypothesis) => Some(hypothesis),
-            Answer::None(_) => None,
-        })
-    };
+pub fn proper(k: usize, sample: &Sample, oracle: &Oracle<'_>) -> Result<Option<Formula>> {
+    let fit = |family, rows: &Sample| any(Class::of(family), rows, oracle).map(Answer::hypothesis);
     let [negatives, positives] = [false, true].map(|label| distinct(sample, label));
     // Terms that are fitted apart could each need another completion of a masked negative row.
     if negatives.iter().any(|&index| !sample.row(index).masked.is_empty())
@@ -83,7 +76,7 @@ pub fn proper(
 ///
 /// # Errors
 /// Unless both are in (0, 1].
-pub fn paper_sample_size(epsilon: f64, delta: f64) -> Result<f64, BoundError> {
+pub fn paper_sample_size(epsilon: f64, delta: f64) -> Result<f64> {
     Ok(Guarantee::new(epsilon, delta, 0.0)?.occam(0.0))
 }
 

@@ -6,12 +6,13 @@
 
 use itertools::Itertools;
 
-use super::{LearnError, threshold};
+use crate::class::threshold;
+use crate::error::Result;
 use crate::logic::{Formula, Lists, Lit, Sample};
-use crate::sat::Deadline;
+use crate::run::Deadline;
 
 /// The passes over a sample after which [`learn`] gives up.
-pub const MAX_PASSES: usize = 2000;
+const MAX_PASSES: usize = 2000;
 
 /// A mistake changes weights by the factor 1 + `FIRST_STEP` / √passes, so that any margin is met in the end.
 const FIRST_STEP: f64 = 1.0;
@@ -77,18 +78,14 @@ impl Winnow {
 /// Runs Winnow over `sample` until a pass has no conflict, and rounds its weights to small integers.
 ///
 /// Unless `monotone`, each attribute gets the sign of its correlation with the label. Winnow cannot
-/// show that nothing fits: `None` means only that it found nothing in [`MAX_PASSES`] passes.
+/// show that nothing fits: `None` means only that it found nothing in 2,000 passes.
 ///
 /// # Errors
 /// If `deadline` passes.
-pub fn learn(
-    sample: &Sample,
-    monotone: bool,
-    deadline: Deadline,
-) -> Result<Option<Formula>, LearnError> {
-    let mut signed = super::terms::literals(sample.width(), Some(true));
+pub fn learn(sample: &Sample, monotone: bool, deadline: Deadline) -> Result<Option<Formula>> {
+    let mut signed = crate::search::terms::literals(sample.width(), Some(true));
     if !monotone {
-        signed = super::terms::ranked(&super::terms::columns(sample)?);
+        signed = crate::search::terms::ranked(&crate::search::terms::columns(sample)?);
         signed.sort_unstable();
     }
     let (mut rows, mut labels) = (Lists::new(), Vec::new());

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use itertools::Itertools;
+
 use super::{Assignment, Lists, Lit, Var};
 
 /// A conjunction of clauses over a declared number of variables.
@@ -52,6 +54,21 @@ impl Cnf {
     /// The same clauses in the same order, each sorted and without repeats.
     pub fn normalised(&self) -> Self {
         Self { variables: self.variables, clauses: self.clauses.to_sets() }
+    }
+
+    /// The formula on the variables that occur, in order, if far more are declared, and those variables.
+    pub(crate) fn compacted(&self) -> Option<(Self, Vec<Var>)> {
+        /// Fewer idle variables than this cost nothing.
+        const IDLE_VARIABLES: usize = 1 << 12;
+        let lits = self.clauses.items();
+        if self.variables <= 2 * lits.len() + IDLE_VARIABLES {
+            return None;
+        }
+        let used = lits.iter().map(|lit| lit.var()).sorted_unstable().dedup().collect_vec();
+        let moved = |lit: &Lit| {
+            Var::from_index(used.partition_point(|&var| var < lit.var())).lit(lit.is_positive())
+        };
+        Some((Self::new(0, self.clauses.map(moved)), used))
     }
 
     /// The index of the first clause that `assignment` leaves false.

@@ -1,8 +1,9 @@
 //! Formulas in each form that the papers use, and their values on complete examples.
 
+use num_traits::Signed;
 use serde::{Deserialize, Serialize};
 
-use super::{Lists, Lit, Var};
+use super::{Lists, Lit, Var, WideThreshold};
 
 /// A concept or a hypothesis. It serialises to the JSON forms of the manual.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -27,6 +28,8 @@ pub enum Formula {
     DecisionList(DecisionList),
     /// A linear threshold function.
     Threshold(Threshold),
+    /// The same with numbers past 64 bits. Only reading a formula gives one.
+    WideThreshold(WideThreshold),
     /// Any other combination of operators.
     Nested {
         /// The operator tree.
@@ -103,6 +106,7 @@ impl Formula {
                 ones.map(|(_, weight)| i128::from(weight)).sum::<i128>()
                     >= function.threshold.into()
             }
+            Self::WideThreshold(function) => function.holds(example),
             Self::Nested { formula } => formula.holds(&example),
         }
     }
@@ -118,6 +122,11 @@ impl Formula {
             Self::Threshold(function) => {
                 function.support().map(|(attribute, weight)| attribute.lit(weight > 0)).collect()
             }
+            Self::WideThreshold(function) => function
+                .weights
+                .iter()
+                .map(|(attribute, weight)| attribute.lit(weight.is_positive()))
+                .collect(),
             Self::Nested { formula } => {
                 let mut leaves = Vec::new();
                 formula.collect_leaves(&mut leaves);
@@ -293,6 +302,57 @@ mod json {
                 list.push(rule.test, decision(rule.then)?);
             }
             Ok(list)
+        }
+    }
+}
+
+impl Formula {
+    /// The formula with each literal replaced. In a parity or a threshold, `map` must keep the sign.
+    pub(crate) fn map_literals(&self, map: impl Fn(Lit) -> Lit + Copy) -> Self {
+        fn tree(expr: &Expr, map: impl Fn(Lit) -> Lit + Copy) -> Expr {
+            let children = || expr.children().iter().map(|child| tree(child, map)).collect();
+            match expr {
+                Expr::Lit(lit) => Expr::Lit(map(*lit)),
+                Expr::Not(child) => !tree(child, map),
+                Expr::And(_) => Expr::And(children()),
+                Expr::Or(_) => Expr::Or(children()),
+                Expr::Xor(_) => Expr::Xor(children()),
+            }
+        }
+        match self {
+            Formula::Cnf { clauses } => Formula::Cnf { clauses: clauses.map(|&lit| map(lit)) },
+            Formula::Dnf { terms } => Formula::Dnf { terms: terms.map(|&lit| map(lit)) },
+            Formula::Parity { attributes } => Formula::Parity {
+                attributes: attributes
+                    .iter()
+                    .map(|attribute| map(attribute.positive()).var())
+                    .collect(),
+            },
+            Formula::DecisionList(list) => {
+                let rules =
+                    list.rules().map(|(test, then)| (test.iter().map(|&lit| map(lit)), then));
+                Formula::DecisionList(DecisionList::new(rules, list.default))
+            }
+            Formula::Threshold(function) => {
+                let mut weights = Vec::new();
+                for (attribute, weight) in function.support() {
+                    let index = map(attribute.positive()).var().index();
+                    weights.resize(weights.len().max(index + 1), 0);
+                    weights[index] = weight;
+                }
+                Formula::Threshold(Threshold { weights, threshold: function.threshold })
+            }
+            Formula::WideThreshold(function) => {
+                let weights = function
+                    .weights
+                    .iter()
+                    .map(|(attribute, weight)| (map(attribute.positive()).var(), weight.clone()));
+                Formula::WideThreshold(WideThreshold {
+                    weights: weights.collect(),
+                    threshold: function.threshold.clone(),
+                })
+            }
+            Formula::Nested { formula } => Formula::Nested { formula: tree(formula, map) },
         }
     }
 }

@@ -55,7 +55,7 @@ impl Var {
 pub struct Lit(u32);
 
 impl Lit {
-    /// The literal of a signed DIMACS number; `None` for 0 and past [`MAX_VARIABLES`].
+    /// The literal of a signed DIMACS number; `None` for 0 and past 2²⁵.
     #[inline]
     pub fn from_dimacs(number: i64) -> Option<Self> {
         let index = number.unsigned_abs().wrapping_sub(1);

@@ -1,27 +1,38 @@
 //! The vocabulary of the papers: literals, observations, samples, formulas and classes.
 
-pub mod bits;
-mod class;
+pub(crate) mod bits;
+
 mod cnf;
 mod columns;
 mod domain;
 mod formula;
+pub(crate) mod gf2;
 mod lists;
 mod lit;
 mod observation;
 mod sample;
+mod table;
+mod tables;
 mod truth;
+mod wide;
 
-pub use class::{Class, ClassError, Family};
 pub use cnf::Cnf;
-pub use columns::Columns;
+pub(crate) use columns::Columns;
 pub use domain::Domain;
 pub use formula::{DecisionList, Expr, Formula, Threshold};
 pub use lists::Lists;
-pub use lit::{Assignment, Lit, MAX_VARIABLES, Var};
+pub(crate) use lit::MAX_VARIABLES;
+pub use lit::{Assignment, Lit, Var};
 pub use observation::{Attributes, Observation, Row};
 pub use sample::{Sample, ShapeError};
+pub use table::{Cube, TruthTable};
+pub(crate) use table::{MAX_EXACT_WIDTH, check_attributes, number_of, point_of, point_text};
+pub(crate) use tables::TruthTables;
 pub use truth::Truth;
+pub(crate) use wide::Decimal;
+pub use wide::WideThreshold;
+
+pub use crate::class::{Class, Family};
 
 /// The generator behind every seeded choice. Its stream is the same on every platform.
 pub type SeededRng = rand::rngs::Xoshiro256PlusPlus;

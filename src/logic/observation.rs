@@ -1,6 +1,7 @@
 //! One partial observation, owned or borrowed.
 
-use std::fmt::{self, Write};
+use std::fmt;
+use std::fmt::Write;
 use std::str::FromStr;
 
 use bitvec::vec::BitVec;
@@ -47,7 +48,7 @@ impl<'a> Attributes<'a> {
 
     /// The number of members that are also in `set`, a [`bits`] set of attribute indices.
     #[inline]
-    pub fn count_in(self, set: &[u64]) -> usize {
+    pub(crate) fn count_in(self, set: &[u64]) -> usize {
         match self {
             Self::Bits(words) => bits::count_common(words, set),
             Self::List(list) => {

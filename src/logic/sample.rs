@@ -16,6 +16,9 @@ pub enum ShapeError {
     /// A label that is not one cell.
     #[error("{0:?} is not a label: a label is 0, 1 or *")]
     Label(String),
+    /// Text or a size that no truth table has.
+    #[error("{0}")]
+    Table(String),
     /// A row that is wider or narrower than it must be.
     #[error("the row has {found} attributes where {expected} are expected")]
     Width {
@@ -110,7 +113,7 @@ impl Sample {
     ///
     /// # Panics
     /// If the number of words does not match the number of labels.
-    pub fn from_words(
+    pub(crate) fn from_words(
         domain: Domain,
         ones: Vec<u64>,
         masked: Vec<u64>,
@@ -125,7 +128,7 @@ impl Sample {
     }
 
     /// The words of a dense sample, as [`from_words`](Self::from_words) takes them.
-    pub fn words(&self) -> Option<(&[u64], &[u64])> {
+    pub(crate) fn words(&self) -> Option<(&[u64], &[u64])> {
         match (&self.ones, &self.masked) {
             (Sets::Dense { bits: ones, .. }, Sets::Dense { bits: masked, .. }) => {
                 Some((ones.as_raw_slice(), masked.as_raw_slice()))
@@ -208,6 +211,15 @@ impl Sample {
         self.ones.push(row.ones);
         self.masked.push(row.masked);
         self.labels.push(label);
+    }
+
+    /// Appends the rows of a sample over the same attributes.
+    pub(crate) fn append(&mut self, more: Self) {
+        if self.is_empty() {
+            *self = more
+        } else {
+            more.iter().for_each(|(row, label)| self.push_unchecked(row, label))
+        }
     }
 
     /// Appends the row that is 0 except for `ones` and `masked`: disjoint, and within the width.

@@ -9,9 +9,9 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 
 use super::class::keep;
-use super::{ConceptClass, Oracle, Oracles, Query, QueryError, Relation};
+use super::{ConceptClass, OracleKind, Oracles, Query, QueryError, Relation};
 use crate::logic::bits;
-use crate::sat::Deadline;
+use crate::run::Deadline;
 
 /// A query, and the most candidates that an answer to it leaves.
 #[derive(Clone, Copy, Debug)]
@@ -32,10 +32,10 @@ pub fn best(
 ) -> Result<Choice, QueryError> {
     deadline.check()?;
     let total = bits::count(candidates);
-    let mut search = Search { class, candidates, supposed, total, worst: total, query: None };
-    let uses_points = oracles != Oracle::Weak(Relation::Equivalence).into();
+    let mut search = Chooser { class, candidates, supposed, total, worst: total, query: None };
+    let uses_points = oracles != OracleKind::Weak(Relation::Equivalence).into();
     let ones = if uses_points { count_ones(class, candidates) } else { Vec::new() };
-    if oracles.contains(Oracle::Membership) {
+    if oracles.contains(OracleKind::Membership) {
         search.points(&ones);
     }
     for (relation, weak) in oracles.relations() {
@@ -64,7 +64,7 @@ struct Exposure {
     left: usize,
 }
 
-struct Search<'a> {
+struct Chooser<'a> {
     class: &'a ConceptClass,
     candidates: &'a [u64],
     supposed: Option<usize>,
@@ -74,7 +74,7 @@ struct Search<'a> {
     query: Option<Query<usize, usize>>,
 }
 
-impl Search<'_> {
+impl Chooser<'_> {
     fn offer(&mut self, query: Query<usize, usize>, worst: usize) {
         if worst < self.worst {
             (self.query, self.worst) = (Some(query), worst);

@@ -2,32 +2,29 @@
 
 use itertools::Itertools;
 
-use super::table::{check_attributes, point_of};
-use super::{Answer, Oracle, Oracles, Query, QueryError, Relation, TruthTable};
-use crate::formats::{Cause, Names, ReadError, Source, text};
+use super::{Answer, OracleKind, Oracles, Query, QueryError, Relation};
+use crate::class::Class;
+use crate::error::{Cause, ReadError};
+use crate::formats::{Names, Source, text};
 use crate::generate::concepts::{Concepts, MAX_FUNCTIONS};
-use crate::logic::{Assignment, Class, Formula, bits};
+use crate::logic::{Assignment, Formula, TruthTable, bits, check_attributes, point_of};
+use crate::run::Deadline;
 
 /// The most values in all truth tables of a class together.
 pub const MAX_CELLS: usize = 1 << 32;
 
 /// Distinct Boolean functions on the same attributes, numbered from 0.
 ///
-/// Sets of concepts are [`bits`] sets. Every member of the class may serve as a hypothesis.
+/// Sets of concepts are bit sets. Every member of the class may serve as a hypothesis.
 #[derive(Clone, Debug)]
 pub struct ConceptClass {
     attributes: usize,
-    members: Members,
+    members: Concepts,
+    /// Whether users gave the concepts as truth tables, and know them so.
+    is_listed: bool,
     /// For each point in turn, the set of concepts that are 1 there.
     columns: Vec<u64>,
     sizes: Option<Vec<usize>>,
-}
-
-#[derive(Clone, Debug)]
-enum Members {
-    Named(Concepts),
-    /// The tables, and their numbers in the order of their words.
-    Listed(Vec<TruthTable>, Vec<usize>),
 }
 
 fn most_concepts(attributes: usize) -> usize {
@@ -38,11 +35,11 @@ impl ConceptClass {
     /// The functions of `class` on `attributes` attributes.
     ///
     /// # Errors
-    /// Past a million functions or [`MAX_CELLS`].
-    pub fn named(class: Class, attributes: usize) -> Result<Self, QueryError> {
-        let concepts = Concepts::at_most(class, attributes, most_concepts(attributes))?;
+    /// Past a million functions or 2³² values, or if `deadline` passes.
+    pub fn named(class: Class, attributes: usize, deadline: Deadline) -> Result<Self, QueryError> {
+        let concepts = Concepts::at_most(class, attributes, most_concepts(attributes), deadline)?;
         check_attributes(attributes)?;
-        Ok(Self::indexed(attributes, Members::Named(concepts)))
+        Ok(Self::indexed(concepts, false))
     }
 
     /// The functions of `tables`, in order and without repeats.
@@ -50,13 +47,12 @@ impl ConceptClass {
     /// # Errors
     /// If there is no table, or their lengths differ.
     pub fn listed(tables: impl IntoIterator<Item = TruthTable>) -> Result<Self, QueryError> {
-        let tables = tables.into_iter().unique().collect_vec();
+        let tables = tables.into_iter().collect_vec();
         let Ok(attributes) = tables.iter().map(TruthTable::attributes).all_equal_value() else {
             let fault = "a class needs at least one truth table, and all of one length";
             return Err(QueryError::Invalid(fault.into()));
         };
-        let order = (0..tables.len()).sorted_by_key(|&concept| tables[concept].ones()).collect();
-        Ok(Self::indexed(attributes, Members::Listed(tables, order)))
+        Ok(Self::indexed(Concepts::listed(attributes, tables), true))
     }
 
     /// Reads one truth table a line. `#` starts a comment, and a repeated table counts once.
@@ -98,8 +94,14 @@ impl ConceptClass {
         Self { sizes: Some((0..self.len()).map(size).collect()), ..self }
     }
 
-    fn indexed(attributes: usize, members: Members) -> Self {
-        let mut class = Self { attributes, members, columns: Vec::new(), sizes: None };
+    fn indexed(members: Concepts, is_listed: bool) -> Self {
+        let mut class = Self {
+            attributes: members.attributes(),
+            members,
+            is_listed,
+            columns: Vec::new(),
+            sizes: None,
+        };
         let (len, points) = (class.len(), class.points());
         let stride = bits::words_for(len);
         let mut columns = vec![0; points * stride];
@@ -130,10 +132,7 @@ impl ConceptClass {
     /// The number of concepts.
     #[expect(clippy::len_without_is_empty, reason = "a class is never empty")]
     pub fn len(&self) -> usize {
-        match &self.members {
-            Members::Named(concepts) => concepts.len(),
-            Members::Listed(tables, _) => tables.len(),
-        }
+        self.members.len()
     }
 
     /// The set of all concepts.
@@ -142,10 +141,7 @@ impl ConceptClass {
     }
 
     pub(super) fn ones(&self, concept: usize) -> &[u64] {
-        match &self.members {
-            Members::Named(concepts) => concepts.table(concept),
-            Members::Listed(tables, _) => tables[concept].ones(),
-        }
+        self.members.table(concept)
     }
 
     pub(super) fn column(&self, point: usize) -> &[u64] {
@@ -169,21 +165,12 @@ impl ConceptClass {
     }
 
     fn find(&self, ones: &[u64]) -> Option<usize> {
-        match &self.members {
-            Members::Named(concepts) => concepts.position(ones),
-            Members::Listed(tables, order) => {
-                let place = order.binary_search_by_key(&ones, |&concept| tables[concept].ones());
-                place.ok().map(|place| order[place])
-            }
-        }
+        self.members.position(ones)
     }
 
     /// A formula for `concept`: in the form of a named class, or else a DNF.
     pub fn formula(&self, concept: usize) -> Formula {
-        match &self.members {
-            Members::Named(concepts) => concepts.formula(concept),
-            Members::Listed(tables, _) => tables[concept].formula(),
-        }
+        self.members.formula(concept)
     }
 
     /// The size m of `concept`: by default the literals of its formula, and at least 1.
@@ -193,11 +180,10 @@ impl ConceptClass {
 
     /// `concept` as users gave it: a formula of a named class, or else a truth table.
     pub fn name(&self, concept: usize) -> String {
-        match &self.members {
-            Members::Named(concepts) => {
-                text::display(&concepts.formula(concept), &Names::default()).to_string()
-            }
-            Members::Listed(tables, _) => tables[concept].to_string(),
+        if self.is_listed {
+            self.table(concept).to_string()
+        } else {
+            text::display(&self.formula(concept), &Names::default()).to_string()
         }
     }
 
@@ -227,13 +213,13 @@ impl ConceptClass {
     }
 
     /// Every query to `oracle`.
-    pub fn queries(&self, oracle: Oracle) -> impl Iterator<Item = Query<usize, usize>> + use<> {
-        let count = if oracle == Oracle::Membership { self.points() } else { self.len() };
+    pub fn queries(&self, oracle: OracleKind) -> impl Iterator<Item = Query<usize, usize>> + use<> {
+        let count = if oracle == OracleKind::Membership { self.points() } else { self.len() };
         (0..count).map(move |number| match oracle {
-            Oracle::Membership => Query::Membership(number),
-            Oracle::Strong(relation) | Oracle::Weak(relation) => Query::Compare {
+            OracleKind::Membership => Query::Membership(number),
+            OracleKind::Strong(relation) | OracleKind::Weak(relation) => Query::Compare {
                 relation,
-                weak: oracle == Oracle::Weak(relation),
+                weak: oracle == OracleKind::Weak(relation),
                 hypothesis: number,
             },
         })

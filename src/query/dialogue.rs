@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::teacher::Teacher;
-use super::{Answer, Oracle, Oracles, Query, QueryError, Relation, point_text};
-use crate::logic::{Assignment, Formula};
-use crate::sat::Deadline;
+use super::{Answer, OracleKind, Oracles, Query, QueryError, Relation};
+use crate::error::Error;
+use crate::logic::{Assignment, Formula, point_text};
+use crate::run::Deadline;
 
 /// What has been asked so far.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -57,7 +58,7 @@ type Observer<'a> = Box<dyn FnMut(Step<'_>) -> io::Result<()> + 'a>;
 struct Fact {
     value: bool,
     number: usize,
-    oracle: Oracle,
+    oracle: OracleKind,
 }
 
 /// A teacher, limited to some oracles. It counts queries, and checks each answer against the others.
@@ -69,7 +70,7 @@ pub struct Dialogue<'a> {
     cost: Cost,
     facts: FxHashMap<Assignment, Fact>,
     /// The comparisons that were answered "yes", each with its number.
-    affirmed: Vec<(usize, Oracle, Relation, Formula)>,
+    affirmed: Vec<(usize, OracleKind, Relation, Formula)>,
 }
 
 impl<'a> Dialogue<'a> {
@@ -80,7 +81,7 @@ impl<'a> Dialogue<'a> {
     }
 
     /// Shows each step to `observer` as it happens.
-    pub fn observed(self, observer: impl FnMut(Step<'_>) -> io::Result<()> + 'a) -> Self {
+    pub(crate) fn observed(self, observer: impl FnMut(Step<'_>) -> io::Result<()> + 'a) -> Self {
         Self { observer: Some(Box::new(observer)), ..self }
     }
 
@@ -150,7 +151,8 @@ impl<'a> Dialogue<'a> {
         self.check_form(query.oracle(), &answer)?;
         let progress = update(&answer);
         if let Some(observer) = &mut self.observer {
-            observer(Step { number: self.cost.queries, query, answer: &answer, progress })?;
+            observer(Step { number: self.cost.queries, query, answer: &answer, progress })
+                .map_err(Error::from)?;
         }
         self.record(query, &answer)?;
         Ok(answer)
@@ -169,14 +171,16 @@ impl<'a> Dialogue<'a> {
         if class == target { Ok(()) } else { Err(QueryError::Width { target, class }) }
     }
 
-    fn check_form(&self, oracle: Oracle, answer: &Answer) -> Result<(), QueryError> {
+    fn check_form(&self, oracle: OracleKind, answer: &Answer) -> Result<(), QueryError> {
         let attributes = self.attributes();
         let fault = match (oracle, answer) {
-            (Oracle::Strong(_), Answer::No) => "no counterexample".into(),
-            (Oracle::Strong(_), Answer::Counterexample(point)) if point.0.len() != attributes => {
+            (OracleKind::Strong(_), Answer::No) => "no counterexample".into(),
+            (OracleKind::Strong(_), Answer::Counterexample(point))
+                if point.0.len() != attributes =>
+            {
                 format!("a counterexample of {} values, not {attributes},", point.0.len())
             }
-            (Oracle::Membership | Oracle::Weak(_), Answer::Counterexample(_)) => {
+            (OracleKind::Membership | OracleKind::Weak(_), Answer::Counterexample(_)) => {
                 "a counterexample".into()
             }
             _ => return Ok(()),
@@ -225,13 +229,13 @@ impl<'a> Dialogue<'a> {
 fn agrees(
     point: &Assignment,
     fact: Fact,
-    (number, oracle, relation, hypothesis): &(usize, Oracle, Relation, Formula),
+    (number, oracle, relation, hypothesis): &(usize, OracleKind, Relation, Formula),
 ) -> Result<(), QueryError> {
     let forbidden = relation.violating_value(hypothesis.holds(|attribute| point[attribute]));
     if forbidden == Some(fact.value) { Err(clash(point, fact, *number, *oracle)) } else { Ok(()) }
 }
 
-fn clash(point: &Assignment, fact: Fact, number: usize, oracle: Oracle) -> QueryError {
+fn clash(point: &Assignment, fact: Fact, number: usize, oracle: OracleKind) -> QueryError {
     QueryError::Contradiction(format!(
         "the target at {} is {} by answer {} ({}) and {} by answer {number} ({oracle})",
         point_text(point),

@@ -1,10 +1,8 @@
 //! Why learning or measuring ends without an answer.
 
-use std::io;
-
 use super::Oracles;
-use crate::generate::concepts::TooLarge;
-use crate::sat::SatError;
+use crate::error::{Error, Undecided};
+use crate::logic::ShapeError;
 
 /// A fault in a class, a teacher or the choice of oracles.
 #[derive(Debug, thiserror::Error)]
@@ -42,28 +40,36 @@ pub enum QueryError {
         /// The class's.
         class: usize,
     },
-    /// A named class has too many functions to list.
-    #[error(transparent)]
-    TooLarge(#[from] TooLarge),
+
     /// Text or tables that do not form a truth table or a class, or are past a limit.
     #[error("{0}")]
     Invalid(String),
     /// The teacher did not start, stopped, or gave no answer of the right form.
     #[error("the teacher {0}")]
     Teacher(String),
-    /// The deadline passed.
-    #[error("out of time")]
-    OutOfTime,
-    /// A solver's model or proof is wrong.
+    /// A limit was reached, a solver's answer failed its check, or an observer could not write.
     #[error(transparent)]
-    Solver(SatError),
-    /// The observer of a dialogue could not write.
-    #[error("cannot write the transcript")]
-    Io(#[from] io::Error),
+    Failed(#[from] Error),
 }
 
-impl From<SatError> for QueryError {
-    fn from(error: SatError) -> Self {
-        if matches!(error, SatError::OutOfTime) { Self::OutOfTime } else { Self::Solver(error) }
+impl From<Undecided> for QueryError {
+    fn from(undecided: Undecided) -> Self {
+        Self::Failed(undecided.into())
+    }
+}
+
+impl From<ShapeError> for QueryError {
+    fn from(error: ShapeError) -> Self {
+        Self::Invalid(error.to_string())
+    }
+}
+
+impl From<QueryError> for Error {
+    fn from(error: QueryError) -> Self {
+        match error {
+            QueryError::Failed(error) => error,
+            QueryError::Teacher(_) => Self::Program(error.to_string()),
+            other => Self::invalid(other),
+        }
     }
 }

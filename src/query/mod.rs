@@ -1,6 +1,6 @@
 //! Exact learning with queries, after Hayashi, Matsumoto, Shinohara and Takeda.
 //!
-//! A [`teacher`] answers the [`Oracle`]s about a hidden target. A learner in [`learn`] sees it only
+//! A [`teacher`] answers the [`OracleKind`]s about a hidden target. A learner in [`learn`] sees it only
 //! through a [`Dialogue`], which counts the queries. [`measure`] finds what a class costs at best.
 //!
 //! ```
@@ -8,7 +8,7 @@
 //! use autodidact::query::{ConceptClass, Dialogue, learn, teacher::Adversary};
 //! use autodidact::sat::Deadline;
 //!
-//! let parities = ConceptClass::named(Class::of(Family::Parity), 4)?;
+//! let parities = ConceptClass::named(Class::of(Family::Parity), 4, Deadline::NEVER)?;
 //! let mut adversary = Adversary::new(&parities);
 //! let mut dialogue = Dialogue::new(&mut adversary, "mem".parse()?, Deadline::NEVER);
 //! learn::learner1(&parities, &mut dialogue)?;
@@ -23,15 +23,15 @@ mod error;
 pub mod learn;
 pub mod measure;
 mod oracle;
-pub mod reference;
-mod table;
+pub(crate) mod reference;
+
 pub mod teacher;
 
-pub use class::{ConceptClass, MAX_CELLS};
-pub use dialogue::{Cost, Dialogue, Progress, Step};
+pub use class::ConceptClass;
+pub use dialogue::{Cost, Dialogue};
+pub(crate) use dialogue::{Progress, Step};
 pub use error::QueryError;
-pub use oracle::{Answer, Oracle, Oracles, Query, Relation, UnknownOracle};
-pub use table::{MAX_TABLE_ATTRIBUTES, TruthTable, point_text};
+pub use oracle::{Answer, OracleKind, Oracles, Query, Relation};
 
 /// An exact fraction, such as the goodness δ of a query.
 pub type Fraction = num_rational::Ratio<usize>;

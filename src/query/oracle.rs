@@ -6,9 +6,9 @@ use std::str::FromStr;
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
-use super::point_text;
+use crate::error::{Error, Result};
 use crate::formats::{Names, text};
-use crate::logic::{Assignment, Formula};
+use crate::logic::{Assignment, Formula, point_text};
 
 /// What a query asks about a hypothesis h and the target c.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,7 +49,7 @@ impl Relation {
 
 /// A kind of query.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Oracle {
+pub enum OracleKind {
     /// Is the target 1 at a point?
     Membership,
     /// Does the relation hold? If not, the answer is a counterexample.
@@ -58,7 +58,7 @@ pub enum Oracle {
     Weak(Relation),
 }
 
-impl Oracle {
+impl OracleKind {
     /// All eleven: membership, then the strong ones, then the weak ones.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
         let comparing = [Relation::ALL.map(Self::Strong), Relation::ALL.map(Self::Weak)];
@@ -80,16 +80,11 @@ impl Oracle {
     }
 }
 
-impl fmt::Display for Oracle {
+impl fmt::Display for OracleKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
     }
 }
-
-/// A name that no oracle has.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown oracle {0:?}; the oracles are {names}", names = Oracle::all().join(", "))]
-pub struct UnknownOracle(String);
 
 /// A set of oracles, written as `mem,equ`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -97,18 +92,20 @@ pub struct Oracles(u16);
 
 impl Oracles {
     /// Whether `oracle` may be asked.
-    pub fn contains(self, oracle: Oracle) -> bool {
+    pub fn contains(self, oracle: OracleKind) -> bool {
         self.0 >> oracle.position() & 1 == 1
     }
 
-    /// The members, in the order of [`Oracle::all`].
-    pub fn iter(self) -> impl Iterator<Item = Oracle> + Clone {
-        Oracle::all().filter(move |&oracle| self.contains(oracle))
+    /// The members, in the order of [`OracleKind::all`].
+    pub fn iter(self) -> impl Iterator<Item = OracleKind> + Clone {
+        OracleKind::all().filter(move |&oracle| self.contains(oracle))
     }
 
     /// The most informative member that decides `relation`.
-    pub fn deciding(self, relation: Relation) -> Option<Oracle> {
-        [Oracle::Strong(relation), Oracle::Weak(relation)].into_iter().find(|&o| self.contains(o))
+    pub fn deciding(self, relation: Relation) -> Option<OracleKind> {
+        [OracleKind::Strong(relation), OracleKind::Weak(relation)]
+            .into_iter()
+            .find(|&o| self.contains(o))
     }
 
     /// The relations that can be asked, each with whether only its weak oracle is there.
@@ -116,37 +113,37 @@ impl Oracles {
     /// A weak oracle beside its strong one is never the better choice.
     pub(super) fn relations(self) -> impl Iterator<Item = (Relation, bool)> + Clone {
         Relation::ALL.into_iter().filter_map(move |relation| {
-            Some((relation, self.deciding(relation)? == Oracle::Weak(relation)))
+            Some((relation, self.deciding(relation)? == OracleKind::Weak(relation)))
         })
     }
 
     /// Whether any two concepts of any class can be told apart, which `dis` and `exh` cannot do.
     pub(super) fn always_separate(self) -> bool {
         use Relation::*;
-        self.contains(Oracle::Membership)
+        self.contains(OracleKind::Membership)
             || self.relations().any(|(r, _)| matches!(r, Equivalence | Superset | Subset))
     }
 }
 
-impl From<Oracle> for Oracles {
-    fn from(oracle: Oracle) -> Self {
+impl From<OracleKind> for Oracles {
+    fn from(oracle: OracleKind) -> Self {
         Self(1 << oracle.position())
     }
 }
 
-impl FromIterator<Oracle> for Oracles {
-    fn from_iter<I: IntoIterator<Item = Oracle>>(oracles: I) -> Self {
+impl FromIterator<OracleKind> for Oracles {
+    fn from_iter<I: IntoIterator<Item = OracleKind>>(oracles: I) -> Self {
         Self(oracles.into_iter().fold(0, |set, oracle| set | Self::from(oracle).0))
     }
 }
 
 impl FromStr for Oracles {
-    type Err = UnknownOracle;
+    type Err = Error;
 
-    fn from_str(list: &str) -> Result<Self, UnknownOracle> {
+    fn from_str(list: &str) -> Result<Self> {
         let named = |name: &str| {
-            let oracle = Oracle::all().find(|oracle| oracle.name().eq_ignore_ascii_case(name));
-            oracle.ok_or_else(|| UnknownOracle(name.to_owned()))
+            let oracle = OracleKind::all().find(|oracle| oracle.name().eq_ignore_ascii_case(name));
+            oracle.ok_or_else(|| Error::unknown("oracle", name, OracleKind::all()))
         };
         list.split([',', '+']).map(str::trim).map(named).collect()
     }
@@ -160,7 +157,7 @@ impl fmt::Display for Oracles {
 
 impl Serialize for Oracles {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.iter().map(Oracle::name))
+        serializer.collect_seq(self.iter().map(OracleKind::name))
     }
 }
 
@@ -184,11 +181,11 @@ pub enum Query<Point = Assignment, Hypothesis = Formula> {
 
 impl<Point, Hypothesis> Query<Point, Hypothesis> {
     /// The oracle that answers it.
-    pub fn oracle(&self) -> Oracle {
+    pub fn oracle(&self) -> OracleKind {
         match *self {
-            Self::Membership(_) => Oracle::Membership,
-            Self::Compare { relation, weak: false, .. } => Oracle::Strong(relation),
-            Self::Compare { relation, weak: true, .. } => Oracle::Weak(relation),
+            Self::Membership(_) => OracleKind::Membership,
+            Self::Compare { relation, weak: false, .. } => OracleKind::Strong(relation),
+            Self::Compare { relation, weak: true, .. } => OracleKind::Weak(relation),
         }
     }
 }

@@ -1,27 +1,20 @@
 //! Reductions from satisfiability to "some hypothesis of the class fits these rows" (Michael §5).
-//!
-//! ```
-//! use autodidact::logic::{Cnf, Lit};
-//! use autodidact::reduce::{self, Reduction};
-//!
-//! let mut cnf = Cnf::default();
-//! cnf.push([1, -2].map(|number| Lit::from_dimacs(number).unwrap()));
-//! assert_eq!(reduce::Parity.rows(&cnf)?.to_string(), "1100|1\n0011|1\n*00*|1\n");
-//! # Ok::<(), reduce::ReduceError>(())
-//! ```
 
 mod parity;
 mod read_once;
 mod unate;
 
-pub use parity::Parity;
-pub use read_once::{MAX_READ_ONCE_ROWS, ReadOnce};
-pub use unate::Unate;
+pub(crate) use parity::Parity;
+pub(crate) use read_once::ReadOnce;
+pub(crate) use unate::Unate;
 
-use crate::logic::{Assignment, Class, Cnf, Formula, Lit, Sample, Var};
+use crate::class::Class;
+use crate::error::{Error, Result, ensure};
+use crate::logic::{Assignment, Cnf, Formula, Lit, Sample, Var};
+use crate::run::Deadline;
 
 /// The names of the reductions. Each is the name of its class.
-pub const NAMES: [&str; 6] = [
+pub(crate) const NAMES: [&str; 6] = [
     "parity",
     "monotone-decision-list",
     "decision-list",
@@ -31,7 +24,7 @@ pub const NAMES: [&str; 6] = [
 ];
 
 /// The rows of a formula, and the maps that carry solutions both ways.
-pub trait Reduction: Send + Sync {
+pub trait SatReduction: Send + Sync {
     /// The class that has a hypothesis for the rows iff the formula is satisfiable.
     fn class(&self) -> Class;
 
@@ -39,7 +32,15 @@ pub trait Reduction: Send + Sync {
     ///
     /// # Errors
     /// If it would be too large.
-    fn rows(&self, cnf: &Cnf) -> Result<Sample, ReduceError>;
+    fn rows(&self, cnf: &Cnf) -> Result<Sample>;
+
+    /// The same, for a reduction whose rows can take far longer than reading the formula.
+    ///
+    /// # Errors
+    /// Also if `deadline` passes.
+    fn rows_until(&self, cnf: &Cnf, _deadline: Deadline) -> Result<Sample> {
+        self.rows(cnf)
+    }
 
     /// The satisfying assignment that a `hypothesis` which fits the rows stands for.
     fn lift(&self, cnf: &Cnf, hypothesis: &Formula) -> Assignment;
@@ -66,35 +67,11 @@ pub struct Witness {
     pub examples: Sample,
 }
 
-/// Why there is no reduction, or no rows.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ReduceError {
-    /// No reduction has this name.
-    #[error("unknown reduction {0:?}; the reductions are {names}", names = NAMES.join(", "))]
-    Unknown(String),
-    /// With k = 1 the read-once classes have polynomial learners.
-    #[error("the read-once reductions need k of at least 2")]
-    SmallK,
-    /// None of the chosen reductions has a bound k.
-    #[error("--k applies to the read-once reductions only")]
-    UnusedK,
-    /// The rows would not fit in memory.
-    #[error(
-        "{class} on {variables} variables takes more rows than the limit of {MAX_READ_ONCE_ROWS}"
-    )]
-    TooLarge {
-        /// The reduction's class.
-        class: Class,
-        /// The formula's number of variables.
-        variables: usize,
-    },
-}
-
-/// The reduction with one of the [`NAMES`]. Only the read-once ones use `k`, which defaults to 2.
+/// The reduction to the class `name`. Only the read-once ones use `k`, which defaults to 2.
 ///
 /// # Errors
 /// If the name is unknown or `k` is below 2.
-pub fn named(name: &str, k: Option<usize>) -> Result<Box<dyn Reduction>, ReduceError> {
+pub fn named(name: &str, k: Option<usize>) -> Result<Box<dyn SatReduction>> {
     Ok(match name {
         "parity" => Box::new(Parity),
         "monotone-decision-list" => Box::new(Unate::MonotoneDecisionList),
@@ -102,7 +79,7 @@ pub fn named(name: &str, k: Option<usize>) -> Result<Box<dyn Reduction>, ReduceE
         "threshold" => Box::new(Unate::Threshold),
         "read-once-dnf" => Box::new(ReadOnce::dnf(k.unwrap_or(2))?),
         "read-once-cnf" => Box::new(ReadOnce::cnf(k.unwrap_or(2))?),
-        _ => return Err(ReduceError::Unknown(name.to_owned())),
+        _ => return Err(Error::unknown("reduction", name, NAMES)),
     })
 }
 
@@ -110,12 +87,13 @@ pub fn named(name: &str, k: Option<usize>) -> Result<Box<dyn Reduction>, ReduceE
 ///
 /// # Errors
 /// If it would have no effect.
-pub fn check_k<'a>(
+pub(crate) fn check_k<'a>(
     names: impl IntoIterator<Item = &'a str>,
     k: Option<usize>,
-) -> Result<(), ReduceError> {
+) -> Result<()> {
     let used = names.into_iter().any(|name| name.starts_with("read-once"));
-    if k.is_some() && !used { Err(ReduceError::UnusedK) } else { Ok(()) }
+    ensure!(k.is_none() || used, "the option `k` applies to the read-once reductions only");
+    Ok(())
 }
 
 /// The paper's a(l): the columns are x1⁺ x1⁻ x2⁺ …

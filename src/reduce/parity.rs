@@ -4,19 +4,21 @@
 //! masks its literals and is 0 elsewhere, so its label 1 needs one of them in the parity.
 //! Size: 2n columns, n + m rows.
 
-use super::{ReduceError, Reduction, Witness, column, pair, true_columns};
-use crate::logic::{Assignment, Class, Cnf, Domain, Family, Formula, Sample, Truth, Var};
+use super::{SatReduction, Witness, column, pair, true_columns};
+use crate::class::{Class, Family};
+use crate::error::Result;
+use crate::logic::{Assignment, Cnf, Domain, Formula, Sample, Truth, Var};
 
 /// The reduction of Theorem 5.2.
 #[derive(Clone, Copy, Debug)]
 pub struct Parity;
 
-impl Reduction for Parity {
+impl SatReduction for Parity {
     fn class(&self) -> Class {
         Class::of(Family::Parity)
     }
 
-    fn rows(&self, cnf: &Cnf) -> Result<Sample, ReduceError> {
+    fn rows(&self, cnf: &Cnf) -> Result<Sample> {
         let mut rows = variable_rows(cnf);
         for clause in cnf.clauses().iter() {
             rows.push_cells([], clause.iter().copied().map(column), Truth::One);

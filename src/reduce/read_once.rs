@@ -7,8 +7,11 @@
 
 use itertools::Itertools;
 
-use super::{ReduceError, Reduction, Witness};
-use crate::logic::{Assignment, Class, Cnf, Domain, Family, Formula, Lit, Sample, Truth, Var};
+use super::{SatReduction, Witness};
+use crate::class::{Class, Family};
+use crate::error::{Error, Result, Undecided, ensure};
+use crate::logic::{Assignment, Cnf, Domain, Formula, Lit, Sample, Truth, Var};
+use crate::run::Deadline;
 
 /// The most vectors of at most k ones that a read-once reduction lists.
 pub const MAX_READ_ONCE_ROWS: usize = 20_000_000;
@@ -25,25 +28,29 @@ impl ReadOnce {
     ///
     /// # Errors
     /// If `k` is below 2.
-    pub fn dnf(k: usize) -> Result<Self, ReduceError> {
-        if k < 2 { Err(ReduceError::SmallK) } else { Ok(Self { k, dual: false }) }
+    pub fn dnf(k: usize) -> Result<Self> {
+        ensure!(k >= 2, "the read-once reductions need k of at least 2");
+        Ok(Self { k, dual: false })
     }
 
     /// The reduction to read-once k-CNF.
     ///
     /// # Errors
     /// If `k` is below 2.
-    pub fn cnf(k: usize) -> Result<Self, ReduceError> {
+    pub fn cnf(k: usize) -> Result<Self> {
         Ok(Self { dual: true, ..Self::dnf(k)? })
     }
 
-    fn examples(self, cnf: &Cnf) -> Sample {
+    fn examples(self, cnf: &Cnf, deadline: Deadline) -> Result<Sample, Undecided> {
         let width = 3 * cnf.variables();
         let mut rows = Sample::sparse(Domain::boolean(width));
         let is_pair =
             |(a, other): (&Var, &Var)| a.index().is_multiple_of(3) && other.index() < a.index() + 3;
         for ones in (0..=self.k.min(width)).flat_map(|weight| Var::all(width).combinations(weight))
         {
+            if rows.len().is_multiple_of(1 << 12) {
+                deadline.check()?;
+            }
             if !ones.iter().tuple_windows().any(is_pair) {
                 rows.push_cells(ones, [], Truth::from(self.dual));
             }
@@ -51,29 +58,36 @@ impl ReadOnce {
         for clause in cnf.clauses().iter() {
             rows.push_cells(clause.iter().copied().flat_map(columns), [], Truth::from(!self.dual));
         }
-        rows
+        Ok(rows)
     }
 }
 
-impl Reduction for ReadOnce {
+impl SatReduction for ReadOnce {
     fn class(&self) -> Class {
         Class::of(if self.dual { Family::ReadOnceCnf(self.k) } else { Family::ReadOnceDnf(self.k) })
     }
 
-    fn rows(&self, cnf: &Cnf) -> Result<Sample, ReduceError> {
+    fn rows(&self, cnf: &Cnf) -> Result<Sample> {
+        self.rows_until(cnf, Deadline::NEVER)
+    }
+
+    fn rows_until(&self, cnf: &Cnf, deadline: Deadline) -> Result<Sample> {
         let width = 3 * cnf.variables();
         let (mut vectors, mut of_weight) = (1, 1);
         for weight in 1..=self.k.min(width) {
             of_weight = of_weight * (width + 1 - weight) / weight;
             vectors += of_weight;
-            if vectors > MAX_READ_ONCE_ROWS {
-                return Err(ReduceError::TooLarge {
-                    class: self.class(),
-                    variables: cnf.variables(),
-                });
-            }
+            Error::past(
+                vectors,
+                MAX_READ_ONCE_ROWS,
+                format_args!(
+                    "{} on {} variables takes {vectors} rows or more",
+                    self.class(),
+                    cnf.variables()
+                ),
+            )?;
         }
-        Ok(self.examples(cnf))
+        Ok(self.examples(cnf, deadline)?)
     }
 
     fn lift(&self, cnf: &Cnf, hypothesis: &Formula) -> Assignment {
@@ -96,7 +110,10 @@ impl Reduction for ReadOnce {
     fn witness(&self, cnf: &Cnf, model: &Assignment) -> Witness {
         let groups = model.lits().map(|lit| columns(lit).map(|column| column.lit(!self.dual)));
         let concept = if self.dual { Formula::cnf(groups) } else { Formula::dnf(groups) };
-        Witness { concept, examples: self.examples(cnf) }
+        Witness {
+            concept,
+            examples: self.examples(cnf, Deadline::NEVER).expect("there is no deadline"),
+        }
     }
 
     fn column_name(&self, attribute: Var) -> String {

@@ -5,10 +5,11 @@
 //! literals and is 0 elsewhere, so its label 1 needs the function to rise in one of them.
 //! Size: 2n columns, 1 + 2n + m rows.
 
-use super::{ReduceError, Reduction, Witness, column, pair, true_columns};
+use super::{SatReduction, Witness, column, pair, true_columns};
+use crate::class::{Class, Family};
+use crate::error::Result;
 use crate::logic::{
-    Assignment, Class, Cnf, DecisionList, Domain, Family, Formula, Lit, Sample, Threshold, Truth,
-    Var,
+    Assignment, Cnf, DecisionList, Domain, Formula, Lit, Sample, Threshold, Truth, Var,
 };
 
 /// The classes for which the rows of Theorem 5.3 decide satisfiability.
@@ -22,7 +23,7 @@ pub enum Unate {
     Threshold,
 }
 
-impl Reduction for Unate {
+impl SatReduction for Unate {
     fn class(&self) -> Class {
         match self {
             Self::MonotoneDecisionList => Class::monotone(Family::DecisionList(1)),
@@ -31,7 +32,7 @@ impl Reduction for Unate {
         }
     }
 
-    fn rows(&self, cnf: &Cnf) -> Result<Sample, ReduceError> {
+    fn rows(&self, cnf: &Cnf) -> Result<Sample> {
         let mut rows = negative_rows(cnf);
         Var::all(cnf.variables())
             .for_each(|variable| rows.push_cells([], pair(variable), Truth::One));

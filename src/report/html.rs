@@ -2,7 +2,11 @@
 
 use std::fmt::{Display, Write};
 
-use quick_xml::escape::escape;
+use crate::words::printable;
+
+fn escape(text: &str) -> String {
+    quick_xml::escape::escape(printable(text)).into_owned()
+}
 
 /// One cell of a table.
 pub struct Cell {
@@ -97,7 +101,7 @@ impl Page {
             let class = if numeric { "number" } else { "text" };
             self.markup(format_args!(
                 "<th class=\"{class}\"><button>{}</button></th>",
-                escape(*heading)
+                escape(heading)
             ));
         }
         self.markup("</tr></thead>\n<tbody>\n");

@@ -3,37 +3,27 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use itertools::Itertools;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
-use crate::claims::{self, simulate};
+use crate::error::{Cause, ReadError};
 use crate::eval::cost::Measurement;
-use crate::formats::{Cause, ReadError, Source};
-use crate::verify::Verdict;
-use crate::verify::results::{self, Record};
+use crate::formats::Source;
+use crate::run::record::{Head, stamped};
+use crate::run::{Stored, record};
+use crate::verify::results::FileResult;
+use crate::verify::{Verdict, results};
+use crate::{claims, simulate};
 
 /// The results of any number of runs and shards.
 #[derive(Clone, Debug, Default)]
 pub struct Results {
     /// Every line of `verify`, with the number of the source that it came from.
-    verified: Vec<(usize, Record)>,
-    pub(super) claims: Vec<claims::Record>,
+    verified: Vec<(usize, FileResult)>,
+    pub(super) claims: Vec<claims::ClaimResult>,
     pub(super) costs: Vec<Measurement>,
-    pub(super) curves: Vec<simulate::Record>,
+    pub(super) curves: Vec<simulate::CurvePoint>,
     sources: usize,
-}
-
-/// A merged result. It serialises as the line that it was read from.
-#[derive(Clone, Copy, Debug, Serialize)]
-#[serde(untagged)]
-pub enum Merged<'a> {
-    /// Of `verify`.
-    Verify(&'a Record),
-    /// Of `claims`.
-    Claim(&'a claims::Record),
-    /// Of `bench`.
-    Bench(&'a Measurement),
-    /// Of `simulate`.
-    Simulate(&'a simulate::Record),
 }
 
 impl Results {
@@ -59,48 +49,58 @@ impl Results {
         Ok(())
     }
 
+    /// Whether `line` is of a kind that a report shows, in any version.
+    pub fn is_result(line: &[u8]) -> bool {
+        let kinds = [
+            FileResult::KIND,
+            claims::ClaimResult::KIND,
+            Measurement::KIND,
+            simulate::CurvePoint::KIND,
+        ];
+        Head::of(line).is_some_and(|head| kinds.contains(&head.kind.as_deref()))
+    }
+
     fn add(&mut self, line: &[u8]) -> Result<(), Cause> {
-        #[derive(Deserialize)]
-        struct Head {
-            kind: String,
-            version: u32,
+        fn parse<T: Stored + DeserializeOwned>(line: &[u8]) -> Result<T, Cause> {
+            record::read(line).map_err(|(_, cause)| cause)
         }
-        fn parse<'a, T: Deserialize<'a>>(line: &'a [u8]) -> Result<T, Cause> {
-            let fault = |error| {
-                Cause::Syntax(format!(
-                    "not a JSON line of verify, claims, bench or simulate: {error}"
-                ))
-            };
-            serde_json::from_slice(line).map_err(fault)
-        }
-        let Head { kind, version } = parse(line)?;
-        match (kind.as_str(), version) {
-            ("verify", _) => self.verified.push((self.sources, Record::parse(line)?)),
-            ("claim", 1) => self.claims.push(parse(line)?),
-            ("bench", 1) => self.costs.push(parse(line)?),
-            ("simulate", 1) => self.curves.push(parse(line)?),
-            _ => {
+        match Head::of(line).and_then(|head| head.kind).as_deref() {
+            FileResult::KIND => self.verified.push((self.sources, parse(line)?)),
+            claims::ClaimResult::KIND => self.claims.push(parse(line)?),
+            Measurement::KIND => self.costs.push(parse(line)?),
+            simulate::CurvePoint::KIND => self.curves.push(parse(line)?),
+            // The line on which a run ended early.
+            Some("error") => {}
+            Some(kind) => {
                 return Err(Cause::Content(format!(
-                    "a report cannot show results of kind {kind:?}, version {version}"
+                    "a report cannot show results of kind {kind:?}"
                 )));
+            }
+            None => {
+                return Err(Cause::Syntax(
+                    "not a JSON line of verify, claims, bench or simulate".into(),
+                ));
             }
         }
         Ok(())
     }
 
-    /// One result for each file and set of options, each claim, and each measurement.
-    pub fn merged(&self) -> impl Iterator<Item = Merged<'_>> {
-        let verified = self.files().into_iter().map(Merged::Verify);
-        let claims = self.checked_claims().into_iter().map(Merged::Claim);
+    /// A JSON line for each file and set of options, each claim, and each measurement.
+    pub fn merged(&self) -> impl Iterator<Item = String> {
+        fn line(record: &(impl Stored + Serialize)) -> String {
+            serde_json::to_string(&stamped(record)).expect("it was read from JSON")
+        }
+        let (verified, claims) =
+            (self.files().into_iter().map(line), self.checked_claims().into_iter().map(line));
         verified
             .chain(claims)
-            .chain(self.costs.iter().map(Merged::Bench))
-            .chain(self.curves.iter().map(Merged::Simulate))
+            .chain(self.costs.iter().map(line))
+            .chain(self.curves.iter().map(line))
     }
 
     /// The last result of each file under each set of options, unless an earlier one says more.
-    pub(super) fn files(&self) -> Vec<&Record> {
-        let weight = |record: &Record| match record.report.verdict {
+    pub(super) fn files(&self) -> Vec<&FileResult> {
+        let weight = |record: &FileResult| match record.report.verdict {
             Verdict::Error => 0,
             Verdict::Undecided => 1,
             Verdict::Agree => 2,
@@ -119,7 +119,7 @@ impl Results {
     }
 
     /// The last result of each claim at each size, unless an earlier one says more.
-    pub(super) fn checked_claims(&self) -> Vec<&claims::Record> {
+    pub(super) fn checked_claims(&self) -> Vec<&claims::ClaimResult> {
         let runs = self.claims.iter().into_group_map_by(|record| (&record.id, record.size));
         let kept = runs.into_values().filter_map(|runs| {
             runs.into_iter().max_by_key(|run| (run.differs(), run.verdict.is_some()))

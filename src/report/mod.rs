@@ -7,7 +7,7 @@ pub mod plot;
 mod sections;
 mod sweep;
 
-pub use merge::{Merged, Results};
+pub use merge::Results;
 
 impl Results {
     /// The page, with a section for each kind of result. It loads nothing from elsewhere.

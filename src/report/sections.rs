@@ -4,10 +4,11 @@ use itertools::Itertools;
 
 use super::html::{Cell, Page, Tone};
 use super::{cost, plot};
-use crate::claims::{Record, Verdict, simulate};
+use crate::claims::{ClaimResult, Verdict};
 use crate::eval::cost::Measurement;
+use crate::simulate;
 
-pub fn claims(page: &mut Page, records: &[&Record]) {
+pub fn claims(page: &mut Page, records: &[&ClaimResult]) {
     page.heading("Claims");
     let count = |verdict| records.iter().filter(|record| record.verdict == verdict).count();
     page.counts([
@@ -75,7 +76,7 @@ pub fn costs(page: &mut Page, measurements: &[Measurement]) {
     page.figure(&plot::svg(&cost::charts(measurements)));
 }
 
-pub fn curves(page: &mut Page, points: &[simulate::Record]) {
+pub fn curves(page: &mut Page, points: &[simulate::CurvePoint]) {
     page.heading("Learning curves");
     let rows = points.iter().map(|point| {
         let rates = point.rates.as_ref();

@@ -6,14 +6,15 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::html::{Cell, Page, Tone};
-use super::plot::{self, Axis, Chart, Series};
-use crate::verify::results::Record;
+use super::plot;
+use super::plot::{Axis, Chart, Series};
+use crate::verify::results::FileResult;
 use crate::verify::{Options, Verdict};
 
 /// Shorter times are drawn as this, since a logarithmic axis has no 0.
 const LEAST_SECONDS: f64 = 1e-5;
 
-pub fn write(page: &mut Page, records: &[&Record]) {
+pub fn write(page: &mut Page, records: &[&FileResult]) {
     page.heading("Verification");
     let count = |verdict| records.iter().filter(|record| record.report.verdict == verdict).count();
     let verdicts =
@@ -21,9 +22,9 @@ pub fn write(page: &mut Page, records: &[&Record]) {
     let certified = records.iter().filter(|record| record.report.certified).count();
     page.counts(verdicts.into_iter().chain([(certified, "certified", Tone::Good)]));
 
-    let mut runs: BTreeMap<&Options, Vec<&Record>> = BTreeMap::new();
+    let mut runs: BTreeMap<&Options, Vec<&FileResult>> = BTreeMap::new();
     records.iter().for_each(|record| runs.entry(&record.options).or_default().push(record));
-    let number = |record: &Record| {
+    let number = |record: &FileResult| {
         runs.keys().position(|&options| *options == record.options).map(|index| index + 1)
     };
 
@@ -113,12 +114,12 @@ fn tone(verdict: Verdict) -> Tone {
     }
 }
 
-fn decided<'a>(run: &'a [&Record]) -> impl Iterator<Item = &'a Record> {
+fn decided<'a>(run: &'a [&FileResult]) -> impl Iterator<Item = &'a FileResult> {
     run.iter().copied().filter(|record| record.report.verdict == Verdict::Agree)
 }
 
 /// The penalised average runtime. It has no value if a file ran out of memory with no time limit.
-fn par2(run: &[&Record]) -> Option<f64> {
+fn par2(run: &[&FileResult]) -> Option<f64> {
     let undecided = run.iter().filter(|record| record.report.verdict == Verdict::Undecided);
     let penalties = undecided.map(|record| Some(2.0 * record.limits.timeout?));
     let times: Vec<f64> = decided(run)

@@ -7,7 +7,8 @@ use cadical_sys::{CaDiCal, ProofTracer, Status, Terminator};
 use rustc_hash::FxHashSet;
 
 use super::steps::{Audit, Renumber, Steps};
-use super::{Claim, Deadline, Encoder, Proof, SatError, Solver};
+use super::{Claim, Deadline, Encoder, Proof, Solver};
+use crate::error::{Result, Undecided};
 use crate::logic::{Assignment, Cnf, Lit, Var};
 
 /// Up to this many variables CaDiCaL stays in its stable mode. Rapid restarts pay on large structured
@@ -23,7 +24,7 @@ impl Solver for Cadical {
         format!("cadical {}", CaDiCal::version())
     }
 
-    fn solve(&self, cnf: &Cnf, proof: &Proof, deadline: Deadline) -> Result<Claim, SatError> {
+    fn solve(&self, cnf: &Cnf, proof: &Proof, deadline: Deadline) -> Result<Claim> {
         let mut solver = start(Rc::new(Cell::new(deadline)));
         if cnf.variables() <= SMALL_FORMULA {
             solver.set("stabilizeonly", 1);
@@ -36,7 +37,7 @@ impl Solver for Cadical {
             }
             add(&mut solver, clause);
         }
-        Ok(if search(&mut solver)? {
+        Ok(if search(&mut solver, deadline)? {
             Claim::Satisfiable(model(&mut solver, cnf.variables()))
         } else {
             Claim::Refuted
@@ -75,11 +76,11 @@ impl Incremental {
     /// Whether the clauses have a model in which all `assumptions` hold.
     ///
     /// # Errors
-    /// [`SatError::OutOfTime`], after which the solver is still usable, or [`SatError::BadProof`].
-    pub fn solve(&mut self, assumptions: &[Lit], deadline: Deadline) -> Result<bool, SatError> {
+    /// [`Error::Undecided`](crate::Error::Undecided), after which the solver is still usable, or [`Error::Check`](crate::Error::Check).
+    pub fn solve(&mut self, assumptions: &[Lit], deadline: Deadline) -> Result<bool> {
         self.deadline.set(deadline);
         assumptions.iter().for_each(|lit| self.solver.assume(lit.to_dimacs()));
-        let satisfiable = search(&mut self.solver)?;
+        let satisfiable = search(&mut self.solver, deadline)?;
         if let (false, Some(audit)) = (satisfiable, &self.audit) {
             self.solver.conclude();
             audit.borrow_mut().confirm(assumptions)?;
@@ -118,7 +119,7 @@ impl Incremental {
         self.solver.freeze(variable.positive().to_dimacs());
     }
 
-    /// Ends the next search with [`SatError::OutOfTime`] after `conflicts` conflicts.
+    /// Ends the next search with [`Error::Undecided`](crate::Error::Undecided) after `conflicts` conflicts.
     ///
     /// Unlike a deadline, this budget gives the same result on every run.
     pub fn limit_conflicts(&mut self, conflicts: u32) {
@@ -160,11 +161,14 @@ fn add(solver: &mut CaDiCal, clause: &[Lit]) {
     solver.add(0);
 }
 
-fn search(solver: &mut CaDiCal) -> Result<bool, SatError> {
+fn search(solver: &mut CaDiCal, deadline: Deadline) -> Result<bool> {
     match solver.solve() {
         Status::SATISFIABLE => Ok(true),
         Status::UNSATISFIABLE => Ok(false),
-        Status::UNKNOWN => Err(SatError::OutOfTime),
+        Status::UNKNOWN => {
+            deadline.check()?;
+            Err(Undecided::GaveUp("the solver reached its limit of conflicts".into()).into())
+        }
     }
 }
 

@@ -4,8 +4,10 @@ use std::collections::VecDeque;
 use std::ops::Not;
 
 use itertools::Itertools;
+use num_bigint::{BigInt, BigUint};
+use num_traits::Signed;
 
-use crate::logic::{Cnf, Domain, Expr, Formula, Lit, Threshold, Var};
+use crate::logic::{Cnf, Expr, Formula, Lit, Var, WideThreshold};
 
 /// A place to put clauses. Each gate returns a literal that is equivalent to it (Tseitin).
 pub trait Encoder: Sized {
@@ -72,15 +74,6 @@ pub trait Encoder: Sized {
         self.at_most_one(lits);
     }
 
-    /// Requires that the first variables form an example of `domain`.
-    fn example_of(&mut self, domain: &Domain) {
-        for category in domain.categories() {
-            self.exactly_one(
-                &category.clone().map(|index| Var::from_index(index).positive()).collect_vec(),
-            );
-        }
-    }
-
     /// A totalizer: output `i` is forced true when more than `i` of `inputs` are, for `i < cap`.
     fn count(&mut self, inputs: &[Lit], cap: usize) -> Vec<Lit> {
         if inputs.len() <= 1 {
@@ -96,6 +89,30 @@ pub trait Encoder: Sized {
             }
         }
         outputs
+    }
+
+    /// Requires that a decision list gives `value`. Its `rules` end with one that always fires.
+    ///
+    /// A rule with the other decision must fail, unless the list has stopped before it. So a CNF
+    /// that must hold becomes its own clauses, with no gate.
+    fn require_list<'a>(&mut self, rules: impl Iterator<Item = (&'a [Lit], bool)>, value: bool) {
+        let (mut stopped, mut clause) = (None, Vec::new());
+        for (test, decision) in rules {
+            if decision != value {
+                clause.clear();
+                clause.extend(test.iter().map(|&lit| !lit).chain(stopped));
+                self.add(&clause);
+            } else if !test.is_empty() {
+                let fires = self.and(test.iter().copied());
+                stopped = Some(self.or(stopped.into_iter().chain([fires])));
+            }
+        }
+    }
+
+    /// Requires that `expr` has `value`.
+    fn require(&mut self, expr: &Expr, value: bool) {
+        let output = expression(self, expr, &|&lit| lit);
+        self.add(&[output.negate_if(!value)]);
     }
 
     /// The value of `formula` where each attribute has the value of the literal `input(attribute)`.
@@ -119,7 +136,8 @@ pub trait Encoder: Sized {
                     if decision { self.or([fires, rest]) } else { self.and([!fires, rest]) }
                 })
             }
-            Formula::Threshold(function) => threshold(self, function, input),
+            Formula::Threshold(function) => threshold(self, &function.into(), input),
+            Formula::WideThreshold(function) => threshold(self, function, input),
             Formula::Nested { formula } => expression(self, formula, &leaf),
         }
     }
@@ -148,20 +166,25 @@ fn expression(encoder: &mut impl Encoder, expr: &Expr, leaf: &impl Fn(&Lit) -> L
 }
 
 /// An adder network, so that the size follows the weights' digits and not their values.
-fn threshold(encoder: &mut impl Encoder, function: &Threshold, input: &impl Fn(Var) -> Lit) -> Lit {
+fn threshold(
+    encoder: &mut impl Encoder,
+    function: &WideThreshold,
+    input: &impl Fn(Var) -> Lit,
+) -> Lit {
     // w·x with w < 0 is |w|·!x − |w|.
-    let shift: i128 = function.support().map(|(_, weight)| i128::from(weight.min(0))).sum();
-    let Ok(bound) = u128::try_from(i128::from(function.threshold) - shift) else {
+    let shift: BigInt = function.weights.values().filter(|weight| weight.is_negative()).sum();
+    let Some(bound) = (&function.threshold - shift).to_biguint() else {
         return encoder.constant(true);
     };
     let mut reached = encoder.constant(true);
     let mut carries = VecDeque::new();
-    for digit in 0..u128::BITS {
+    let total: BigUint = function.weights.values().map(BigInt::magnitude).sum();
+    for digit in 0..total.bits().max(bound.bits()) {
         let mut summands = std::mem::take(&mut carries);
-        let weighing = function
-            .support()
-            .filter(|(_, weight)| u128::from(weight.unsigned_abs()) >> digit & 1 == 1);
-        summands.extend(weighing.map(|(attribute, weight)| input(attribute).negate_if(weight < 0)));
+        let weighing = function.weights.iter().filter(|(_, weight)| weight.magnitude().bit(digit));
+        summands.extend(
+            weighing.map(|(&attribute, weight)| input(attribute).negate_if(weight.is_negative())),
+        );
         while summands.len() > 1 {
             let group = summands.drain(..summands.len().min(3)).collect_vec();
             let pairs =
@@ -170,7 +193,7 @@ fn threshold(encoder: &mut impl Encoder, function: &Threshold, input: &impl Fn(V
             summands.push_back(encoder.xor(group));
         }
         // `reached` says that the sum's digits so far are at least the bound's.
-        reached = match (summands.pop_front(), bound >> digit & 1 == 1) {
+        reached = match (summands.pop_front(), bound.bit(digit)) {
             (Some(sum), true) => encoder.and([sum, reached]),
             (Some(sum), false) => encoder.or([sum, reached]),
             (None, true) => encoder.constant(false),

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::{Cadical, Claim, Deadline, Proof, SatError, Solver};
+use super::{Cadical, Claim, Deadline, Proof, Solver};
+use crate::error::{FailedCheck, Result};
 use crate::logic::{Assignment, Cnf};
 
 /// The answer to a formula, checked as far as the solver's evidence goes.
@@ -30,12 +31,12 @@ pub struct Refutation {
 
 impl Refutation {
     /// The LRAT file, if the oracle keeps proofs. It is removed with the last clone of this value.
-    pub fn lrat(&self) -> Option<&Path> {
+    pub(crate) fn lrat(&self) -> Option<&Path> {
         self.lrat.as_ref().map(|path| &***path)
     }
 }
 
-/// Runs a [`Solver`] under one deadline and checks what it claims.
+/// Runs a solver under one deadline and checks what it claims.
 pub struct Oracle<'a> {
     solver: &'a dyn Solver,
     deadline: Deadline,
@@ -46,7 +47,7 @@ pub struct Oracle<'a> {
 
 impl<'a> Oracle<'a> {
     /// An oracle that asks `solver` until `deadline`.
-    pub fn new(solver: &'a dyn Solver, deadline: Deadline) -> Self {
+    pub(crate) fn new(solver: &'a dyn Solver, deadline: Deadline) -> Self {
         Self { solver, deadline, proof_folder: None, first: RefCell::default() }
     }
 
@@ -56,7 +57,7 @@ impl<'a> Oracle<'a> {
     }
 
     /// Also writes each proof to a scratch file in `folder`: see [`Refutation::lrat`].
-    pub fn keep_proofs(self, folder: impl Into<PathBuf>) -> Self {
+    pub(crate) fn keep_proofs(self, folder: impl Into<PathBuf>) -> Self {
         Self { proof_folder: Some(folder.into()), ..self }
     }
 
@@ -69,7 +70,8 @@ impl<'a> Oracle<'a> {
     ///
     /// # Errors
     /// If time runs out, the solver fails, or its model or proof is wrong.
-    pub fn decide(&self, cnf: &Cnf) -> Result<Decision, SatError> {
+    pub(crate) fn decide(&self, cnf: &Cnf) -> Result<Decision> {
+        self.deadline.check()?;
         let formula = Arc::new(cnf.normalised());
         if let Some((_, decision)) =
             self.first.borrow().as_ref().filter(|(first, _)| *first == formula)
@@ -86,7 +88,7 @@ impl<'a> Oracle<'a> {
             Claim::Satisfiable(mut model) => {
                 model.0.resize(cnf.variables(), false);
                 cnf.first_falsified(&model)
-                    .map_or(Ok(()), |clause| Err(SatError::BadModel(clause + 1)))?;
+                    .map_or(Ok(()), |clause| Err(FailedCheck::Model(clause + 1)))?;
                 Decision::Satisfiable(model)
             }
             Claim::Refuted => {

@@ -2,11 +2,13 @@
 
 use std::cell::RefCell;
 use std::fs::File;
-use std::io::{self, BufRead, BufWriter, Write};
+use std::io;
+use std::io::{BufRead, BufReader, BufWriter, Read, Write};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Checker, Deadline, ProofError, SatError};
+use super::{Checker, Deadline, ProofError};
+use crate::error::{Error, Result};
 use crate::logic::{Cnf, Lit};
 
 /// Takes the steps of a refutation, checks each as it comes, and may copy it to an LRAT file.
@@ -22,7 +24,7 @@ struct State {
     /// A deletion line carries the number of the last clause.
     last_id: u64,
     /// The first fault. Later steps are ignored.
-    fault: Option<SatError>,
+    fault: Option<Error>,
 }
 
 impl Proof {
@@ -71,7 +73,7 @@ impl Proof {
         });
     }
 
-    fn step(&self, step: impl FnOnce(&mut State) -> Result<(), SatError>) {
+    fn step(&self, step: impl FnOnce(&mut State) -> Result<()>) {
         let state = &mut *self.0.borrow_mut();
         if state.fault.is_none() && !state.checker.is_refuted() {
             state.fault = step(state).err();
@@ -82,13 +84,15 @@ impl Proof {
     ///
     /// # Errors
     /// If the file cannot be read or is not LRAT, or `deadline` passes.
-    pub fn read_lrat(&self, mut source: impl BufRead, deadline: Deadline) -> Result<(), SatError> {
+    pub fn read_lrat(&self, source: impl Read, deadline: Deadline) -> Result<()> {
+        let mut source = BufReader::with_capacity(1 << 16, deadline.guard(source));
         let binary = matches!(source.fill_buf()?.first(), Some(b'a' | b'd'));
         let mut scanner =
             Scanner { bytes: source.bytes(), binary, line: 1, at_line_end: false, ahead: None };
         let (mut numbers, mut lemma) = (Vec::new(), Vec::new());
         while let Some(step) = scanner.step()? {
-            if scanner.line.is_multiple_of(1024) {
+            // One RAT step can take as long as a pass over all clauses.
+            if numbers.iter().any(|&hint| hint < 0) {
                 deadline.check()?;
             }
             scanner.list(&mut numbers)?;
@@ -113,7 +117,7 @@ impl Proof {
     ///
     /// # Errors
     /// The first faulty step, [`ProofError::Incomplete`], or a failure to write the copy.
-    pub fn finish(&self) -> Result<(), SatError> {
+    pub fn finish(&self) -> Result<()> {
         let state = &mut *self.0.borrow_mut();
         state.fault.take().map_or(Ok(()), Err)?;
         state.copy.as_mut().map_or(Ok(()), BufWriter::flush)?;
@@ -124,12 +128,8 @@ impl Proof {
 /// Checks that `lrat` refutes `formula`.
 ///
 /// # Errors
-/// [`SatError::BadProof`] if it does not.
-pub fn check_lrat(
-    formula: Arc<Cnf>,
-    lrat: impl BufRead,
-    deadline: Deadline,
-) -> Result<(), SatError> {
+/// [`Error::Check`](crate::Error::Check) if it does not.
+pub fn check_lrat(formula: Arc<Cnf>, lrat: impl Read, deadline: Deadline) -> Result<()> {
     let proof = Proof::new(formula, None);
     proof.read_lrat(lrat, deadline)?;
     proof.finish()
@@ -157,11 +157,11 @@ enum Word {
 }
 
 impl<R: BufRead> Scanner<R> {
-    fn fault(&self, cause: &'static str) -> SatError {
+    fn fault(&self, cause: &'static str) -> Error {
         ProofError::Syntax { line: self.line, cause }.into()
     }
 
-    fn step(&mut self) -> Result<Option<Step>, SatError> {
+    fn step(&mut self) -> Result<Option<Step>> {
         let id = if self.binary {
             self.line += u64::from(std::mem::replace(&mut self.at_line_end, true));
             match self.bytes.next().transpose()? {
@@ -191,7 +191,7 @@ impl<R: BufRead> Scanner<R> {
     }
 
     /// Reads the numbers up to a closing 0.
-    fn list(&mut self, numbers: &mut Vec<i64>) -> Result<(), SatError> {
+    fn list(&mut self, numbers: &mut Vec<i64>) -> Result<()> {
         numbers.clear();
         loop {
             match self.number()? {
@@ -201,7 +201,7 @@ impl<R: BufRead> Scanner<R> {
         }
     }
 
-    fn number(&mut self) -> Result<i64, SatError> {
+    fn number(&mut self) -> Result<i64> {
         if self.binary {
             return self.varint();
         }
@@ -213,7 +213,7 @@ impl<R: BufRead> Scanner<R> {
     }
 
     /// Seven bits a byte, lowest first, with the sign in bit 0.
-    fn varint(&mut self) -> Result<i64, SatError> {
+    fn varint(&mut self) -> Result<i64> {
         let mut code = 0;
         for shift in (0..63).step_by(7) {
             let byte = self
@@ -229,7 +229,7 @@ impl<R: BufRead> Scanner<R> {
         Err(self.fault("a number is too large"))
     }
 
-    fn word(&mut self) -> Result<Word, SatError> {
+    fn word(&mut self) -> Result<Word> {
         let (mut sign, mut value, mut in_comment) = (1, None, false);
         loop {
             let byte = self.bytes.next().transpose()?;

@@ -4,7 +4,8 @@ use varisat::checker::{CheckedProofStep, CheckerData, ProofProcessor};
 use varisat::{CnfFormula, ExtendFormula};
 
 use super::steps::{Renumber, Steps};
-use super::{Claim, Deadline, Proof, SatError, Solver};
+use super::{Claim, Deadline, Proof, Solver};
+use crate::error::{Error, Result};
 use crate::logic::{Assignment, Cnf, Lit, Var};
 
 /// varisat, with its proof turned into LRAT and checked as it is found.
@@ -16,7 +17,7 @@ impl Solver for Varisat {
         "varisat 0.2".to_owned()
     }
 
-    fn solve(&self, cnf: &Cnf, proof: &Proof, deadline: Deadline) -> Result<Claim, SatError> {
+    fn solve(&self, cnf: &Cnf, proof: &Proof, deadline: Deadline) -> Result<Claim> {
         let mut formula = CnfFormula::new();
         formula.set_var_count(cnf.variables());
         let mut converted = Vec::new();
@@ -42,8 +43,8 @@ impl Solver for Varisat {
                 )))
             }
             Ok(false) => Ok(Claim::Refuted),
-            Err(_) if deadline.passed() => Err(SatError::OutOfTime),
-            Err(error) => Err(SatError::Solver(format!("varisat failed: {error}"))),
+            Err(_) if let Err(undecided) = deadline.check() => Err(undecided.into()),
+            Err(error) => Err(Error::Program(format!("varisat failed: {error}"))),
         }
     }
 }

@@ -10,55 +10,8 @@ use num_traits::Zero;
 use super::choices::Every;
 use super::hide::Masker;
 use super::{Sensor, SensorError};
-use crate::logic::{Attributes, Domain, Formula, Observation, Row, Truth, Var};
-
-/// The most attributes, without the target, whose truth table is one word.
-pub const MAX_EXACT_WIDTH: usize = 6;
-
-/// An observation of at most six attributes, as the set of its completions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Cube(u64);
-
-/// The truth tables of x1 to x6.
-const ATTRIBUTES: [u64; MAX_EXACT_WIDTH] = [
-    0xaaaa_aaaa_aaaa_aaaa,
-    0xcccc_cccc_cccc_cccc,
-    0xf0f0_f0f0_f0f0_f0f0,
-    0xff00_ff00_ff00_ff00,
-    0xffff_0000_ffff_0000,
-    0xffff_ffff_0000_0000,
-];
-
-impl Cube {
-    /// The completions of `row`.
-    ///
-    /// # Panics
-    /// If it is wider than [`MAX_EXACT_WIDTH`].
-    pub fn of(row: Row<'_>) -> Self {
-        let tables = row.shown().map(|lit| {
-            let table = ATTRIBUTES[lit.var().index()];
-            if lit.is_positive() { table } else { !table }
-        });
-        Self(tables.fold(u64::MAX >> (64 - (1 << row.width)), |cube, table| cube & table))
-    }
-
-    /// The completions, as a truth table.
-    #[inline]
-    pub fn points(self) -> u64 {
-        self.0
-    }
-
-    /// The value of the function `table` here.
-    #[inline]
-    pub fn value(self, table: u64) -> Truth {
-        Truth::from_reach(!table & self.0 != 0, table & self.0 != 0)
-    }
-
-    /// The cells, for `width` attributes.
-    pub fn observation(self, width: usize) -> Observation {
-        Var::all(width).map(|attribute| self.value(ATTRIBUTES[attribute.index()])).collect()
-    }
-}
+use crate::logic::{Attributes, Cube, Domain, Formula, MAX_EXACT_WIDTH, Row, Truth};
+use crate::run::Deadline;
 
 /// A complete example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -122,7 +75,7 @@ impl Process {
     /// Follows every run of `sensor`. One that depends on `concept` has only the examples that it labels.
     ///
     /// # Errors
-    /// Past [`MAX_EXACT_WIDTH`], and as [`Sensor::mask`].
+    /// Past six attributes, and as [`Sensor::mask`].
     pub fn of(
         sensor: &Sensor,
         width: usize,
@@ -132,7 +85,7 @@ impl Process {
             return Err(SensorError::TooWide(width));
         }
         let domain = Domain::boolean(width);
-        let masker = Masker::new(sensor, &domain, concept)?;
+        let masker = Masker::new(sensor, &domain, concept, Deadline::NEVER)?;
         let of_example = |example: Example| {
             let (mut runs, mut merged) = (Every::new(), BTreeMap::<_, BigRational>::new());
             loop {

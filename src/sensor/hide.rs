@@ -7,9 +7,10 @@ use rand::Rng;
 
 use super::choices::{Choices, Drawn};
 use super::{Pattern, Probability, Sensor, SensorError};
+use crate::error::Error;
 use crate::eval;
 use crate::logic::{Attributes, Domain, Formula, Lit, Row, Sample, Truth, Var, bits};
-use crate::sat::Deadline;
+use crate::run::Deadline;
 
 impl Sensor {
     /// An observation of each of the complete `examples`.
@@ -24,12 +25,25 @@ impl Sensor {
         concept: Option<&Formula>,
         rng: &mut impl Rng,
     ) -> Result<Sample, SensorError> {
-        let masker = Masker::new(self, examples.domain(), concept)?;
+        self.mask_until(examples, concept, rng, Deadline::NEVER)
+    }
+
+    pub(crate) fn mask_until(
+        &self,
+        examples: &Sample,
+        concept: Option<&Formula>,
+        rng: &mut impl Rng,
+        deadline: Deadline,
+    ) -> Result<Sample, SensorError> {
+        let masker = Masker::new(self, examples.domain(), concept, deadline)?;
         let stride = bits::words_for(examples.width());
         let (mut ones, mut masked) =
             (vec![0; stride * examples.len()], vec![0; stride * examples.len()]);
         let mut labels = Vec::with_capacity(examples.len());
         for (index, (example, label)) in examples.iter().enumerate() {
+            if index.is_multiple_of(64) {
+                deadline.check().map_err(Error::from)?;
+            }
             let label = label.known().filter(|_| example.masked.is_empty());
             let label =
                 label.ok_or_else(|| SensorError::Incomplete(format!("row {}", index + 1)))?;
@@ -51,6 +65,7 @@ pub struct Masker<'a> {
     concept: Option<&'a Formula>,
     /// The concept's attributes, in order.
     support: Vec<Var>,
+    deadline: Deadline,
 }
 
 impl<'a> Masker<'a> {
@@ -58,6 +73,7 @@ impl<'a> Masker<'a> {
         sensor: &'a Sensor,
         domain: &'a Domain,
         concept: Option<&'a Formula>,
+        deadline: Deadline,
     ) -> Result<Self, SensorError> {
         let column = |x: Var| domain.category_of(x).unwrap_or(x.index()..x.number());
         let columns = Var::all(domain.width()).map(column).dedup().collect_vec();
@@ -90,7 +106,7 @@ impl<'a> Masker<'a> {
         if let Some(last) = support.last().filter(|last| last.number() > domain.width()) {
             return Err(SensorError::WideConcept(last.number()));
         }
-        Ok(Self { sensor, domain, columns, concept, support })
+        Ok(Self { sensor, domain, columns, concept, support, deadline })
     }
 
     /// Whether the process is defined on the example: a concept that it depends on gives this label.
@@ -206,6 +222,7 @@ impl<'a> Masker<'a> {
         let count = order.len();
         choices.shuffle(&mut order, count);
         for index in order {
+            self.deadline.check().map_err(Error::from)?;
             bits::insert(masked, index);
             if self.concept_value(ones, masked)? != Truth::One {
                 bits::remove(masked, index);
@@ -219,6 +236,6 @@ impl<'a> Masker<'a> {
         let (ones, masked) = (Attributes::Bits(&shown), Attributes::Bits(masked));
         let row = Row { width: self.domain.width(), ones, masked };
         let concept = self.concept.ok_or(SensorError::NeedsConcept)?;
-        Ok(eval::value(concept, row, self.domain, Deadline::NEVER)?)
+        Ok(eval::value(concept, row, self.domain, self.deadline)?)
     }
 }

@@ -17,15 +17,16 @@ mod patterns;
 mod probability;
 mod spec;
 
-pub use exact::{Cube, Example, MAX_EXACT_WIDTH, Outcome, Process, Rates};
-pub use patterns::{Mask, Pattern, Patterns, Table};
+pub use exact::{Example, Outcome, Process, Rates};
+pub(crate) use patterns::{Mask, Pattern};
+pub use patterns::{Patterns, Table};
 pub use probability::Probability;
-pub use spec::FORMS;
+pub(crate) use spec::FORMS;
 
-use crate::logic::{ShapeError, Var};
-use crate::sat::SatError;
+use crate::error::Error;
+use crate::logic::{MAX_EXACT_WIDTH, ShapeError, Var};
 
-/// A masking process. [`FORMS`] lists the text that parses to each.
+/// A masking process. `autodidact simulate --help` lists the text that parses to each.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Sensor {
     /// Hides nothing: the PAC model.
@@ -77,7 +78,7 @@ pub enum Sensor {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SensorError {
-    /// The text has none of the [`FORMS`].
+    /// The text has none of the forms.
     #[error("{0:?} is not a sensor; the forms are\n{FORMS}")]
     Unknown(String),
     /// The text is not a [`Probability`].
@@ -143,7 +144,16 @@ pub enum SensorError {
     TooWide(usize),
     /// The concept could not be evaluated.
     #[error(transparent)]
-    Sat(#[from] SatError),
+    Failed(#[from] Error),
+}
+
+impl From<SensorError> for Error {
+    fn from(error: SensorError) -> Self {
+        match error {
+            SensorError::Failed(error) => error,
+            other => Self::invalid(other),
+        }
+    }
 }
 
 impl Sensor {

@@ -8,11 +8,10 @@ use serde::Deserialize;
 
 use super::choices::Choices;
 use super::{Probability, SensorError};
-use crate::formats::{Cause, ReadError, Source};
+use crate::error::{Cause, ReadError};
+use crate::formats::Source;
 use crate::logic::{Row, Sample, Truth, Var};
-
-/// The version of the JSON form of a [`Table`].
-const FORMAT_VERSION: u32 = 1;
+use crate::run::Stored;
 
 /// A set of cells to hide.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -23,7 +22,7 @@ pub struct Pattern {
     pub target: bool,
 }
 
-/// A distribution over [`Pattern`]s.
+/// A distribution over sets of cells to hide.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Patterns {
     patterns: Vec<Pattern>,
@@ -35,7 +34,7 @@ impl Patterns {
     ///
     /// # Errors
     /// If the probabilities do not sum to 1.
-    pub fn new(mut list: Vec<(Pattern, Probability)>) -> Result<Self, SensorError> {
+    pub(crate) fn new(mut list: Vec<(Pattern, Probability)>) -> Result<Self, SensorError> {
         let sum: BigRational = list.iter().map(|(_, weight)| weight.exact()).sum();
         if !sum.is_one() {
             return Err(SensorError::Sum(sum.to_string()));
@@ -50,7 +49,7 @@ impl Patterns {
     }
 
     /// The patterns that can occur, each with its probability.
-    pub fn iter(&self) -> impl Iterator<Item = (&Pattern, Probability)> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&Pattern, Probability)> {
         self.patterns.iter().zip(self.weights.iter().copied())
     }
 
@@ -152,7 +151,7 @@ impl Table {
     ///
     /// # Errors
     /// If there is none, their widths differ, or the probabilities of an example do not sum to 1.
-    pub fn new(masks: Vec<Mask>) -> Result<Self, SensorError> {
+    pub(crate) fn new(masks: Vec<Mask>) -> Result<Self, SensorError> {
         let width = masks.first().ok_or(SensorError::NoMasks)?.example.width();
         let mut lists = BTreeMap::<_, (Sample, Vec<_>)>::new();
         for Mask { example, pattern, probability } in masks {
@@ -178,22 +177,18 @@ impl Table {
     /// Reads the JSON form.
     ///
     /// # Errors
-    /// If it is malformed or of a later version, and as [`Mask::new`] and [`Table::new`].
+    /// If it is malformed or of a later version, or its masks are no masking process.
     pub fn read(mut source: Source) -> Result<Self, ReadError> {
         #[derive(Deserialize)]
-        struct File {
-            version: Option<u32>,
+        struct SensorFile {
             masks: Vec<Mask>,
         }
-        let file: File = serde_json::from_str(&source.text()?)
-            .map_err(|error| source.error(error.line() as u64, Cause::Syntax(error.to_string())))?;
-        let refuse = |cause: String| source.error(None, Cause::Content(cause));
-        if let Some(version) = file.version.filter(|&version| version != FORMAT_VERSION) {
-            return Err(refuse(format!(
-                "version {version} is not the known version {FORMAT_VERSION}"
-            )));
+        impl Stored for SensorFile {
+            const NAME: &str = "a sensor";
+            const VERSION: u32 = 1;
         }
-        Self::new(file.masks).map_err(|error| refuse(error.to_string()))
+        let file: SensorFile = source.record()?;
+        Self::new(file.masks).map_err(|error| source.error(None, Cause::Content(error.to_string())))
     }
 
     /// The number of attributes, without the target.

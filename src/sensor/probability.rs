@@ -7,6 +7,7 @@ use num_rational::{BigRational, Ratio};
 use serde::{Deserialize, Deserializer, de};
 
 use super::SensorError;
+use crate::logic::Decimal;
 
 /// A rational number from 0 to 1, written `0.25` or `1/4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -47,15 +48,18 @@ impl FromStr for Probability {
     type Err = SensorError;
 
     fn from_str(text: &str) -> Result<Self, SensorError> {
-        let parse = |text: &str| match (text.split_once('/'), text.split_once('.')) {
-            (Some((above, below)), _) => {
+        let parse = |text: &str| match text.split_once('/') {
+            Some((above, below)) => {
                 Self::new(above.trim().parse().ok()?, below.trim().parse().ok()?)
             }
-            (None, Some((whole, digits))) => {
-                let scale = 10u64.checked_pow(digits.len().try_into().ok()?)?;
-                Self::new(format!("{whole}{digits}").parse().ok()?, scale)
+            None => {
+                let number = Decimal::parse(text)?;
+                let decimals = 0.max(-number.exponent);
+                Self::new(
+                    number.scaled(decimals).try_into().ok()?,
+                    10u64.checked_pow(decimals.unsigned_abs())?,
+                )
             }
-            (None, None) => Self::new(text.parse().ok()?, 1),
         };
         parse(text.trim()).ok_or_else(|| SensorError::Probability(text.to_owned()))
     }

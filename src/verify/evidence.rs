@@ -3,19 +3,23 @@
 use super::outcome::Problem;
 use crate::eval;
 use crate::logic::{Assignment, Cnf, Formula, Sample, Truth};
-use crate::reduce::Reduction;
-use crate::sat::Deadline;
+use crate::reduce::SatReduction;
+use crate::run::Deadline;
 
 /// A formula and the rows that a reduction makes of it.
 pub struct Instance<'a> {
     pub cnf: &'a Cnf,
-    pub reduction: &'a dyn Reduction,
+    pub reduction: &'a dyn SatReduction,
     pub rows: Sample,
 }
 
 impl<'a> Instance<'a> {
-    pub fn new(cnf: &'a Cnf, reduction: &'a dyn Reduction) -> Result<Self, Problem> {
-        Ok(Self { cnf, reduction, rows: reduction.rows(cnf).map_err(Problem::error)? })
+    pub fn new(
+        cnf: &'a Cnf,
+        reduction: &'a dyn SatReduction,
+        deadline: Deadline,
+    ) -> Result<Self, Problem> {
+        Ok(Self { cnf, reduction, rows: reduction.rows_until(cnf, deadline)? })
     }
 
     /// Theorem 5.1, condition ii: a hypothesis that fits the rows lifts to a model, which is returned.

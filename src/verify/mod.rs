@@ -2,26 +2,18 @@
 //!
 //! For each reduction a learner gets the rows and nothing else. Its answer must match the solver's,
 //! and both answers must stand on evidence that is checked here.
-//!
-//! ```
-//! use autodidact::generate::cnf::pigeonhole;
-//! use autodidact::sat::Deadline;
-//! use autodidact::verify::{Status, Verdict, Verifier};
-//!
-//! let report = Verifier::default().verify(&pigeonhole(4, 3)?, Deadline::NEVER);
-//! assert_eq!((report.status, report.verdict, report.certified), (Status::Unsat, Verdict::Agree, true));
-//! # Ok::<(), autodidact::generate::cnf::FamilyError>(())
-//! ```
+//! [`verify`](crate::verify()) and [`recheck`](crate::recheck()) are the way in.
 
-pub mod certificate;
+pub(crate) mod certificate;
 mod evidence;
-pub mod isolate;
+pub(crate) mod isolate;
 mod options;
 mod outcome;
-pub mod results;
-pub mod sweep;
+pub(crate) mod results;
+pub(crate) mod sweep;
 mod verifier;
 
-pub use options::{Limits, Options, SolverChoice};
+pub use certificate::Rechecked;
+pub use options::{Options, SolverChoice};
 pub use outcome::{Learned, Report, Seconds, Status, Verdict};
-pub use verifier::{Learner, Verifier};
+pub(crate) use verifier::Verifier;

@@ -1,20 +1,20 @@
 //! The settings of a run as plain data, for result files and worker processes.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Verifier;
+use crate::error::{Result, ensure};
 use crate::formats::dimacs::Header;
-use crate::reduce::{self, ReduceError};
-use crate::sat::{Cadical, Deadline, External, Solver, Varisat};
+use crate::reduce;
+use crate::sat::{Cadical, External, Solver, Varisat};
 
 /// The settings that decide what a result means. A sweep reuses a result only under the same ones.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Options {
-    /// Names from [`reduce::NAMES`].
+    /// The reductions, each named after its class.
     pub reductions: Vec<String>,
     /// The bound of the read-once reductions.
     pub k: Option<usize>,
@@ -32,21 +32,26 @@ pub struct Options {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum SolverChoice {
-    /// [`Cadical`]
+    /// The embedded CaDiCaL.
     Cadical,
-    /// [`Varisat`]
+    /// The embedded varisat.
     Varisat,
-    /// An [`External`] program and its arguments.
+    /// A program and its arguments, in which `{cnf}`, `{lrat}` and `{model}` stand for files.
     Command(String, Vec<String>),
 }
 
-/// What one file may use. `None` is no limit.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Limits {
-    /// Wall-clock seconds.
-    pub timeout: Option<f64>,
-    /// Bytes of memory.
-    pub memory: Option<u64>,
+/// Theorems 5.2 and 5.3, with the embedded CaDiCaL.
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            reductions: reduce::NAMES[..2].iter().map(ToString::to_string).collect(),
+            k: None,
+            solver: SolverChoice::Cadical,
+            cross_check: None,
+            ignore_header: false,
+            certificates: None,
+        }
+    }
 }
 
 impl Options {
@@ -54,7 +59,9 @@ impl Options {
     ///
     /// # Errors
     /// If a reduction is unknown or `k` is too small.
-    pub fn verifier(&self) -> Result<Verifier, ReduceError> {
+    pub(crate) fn verifier(&self) -> Result<Verifier> {
+        ensure!(!self.reductions.is_empty(), "there is no reduction to verify");
+        reduce::check_k(self.reductions.iter().map(String::as_str), self.k)?;
         Ok(Verifier {
             reductions: self
                 .reductions
@@ -64,34 +71,19 @@ impl Options {
             solver: self.solver.solver(),
             cross_check: self.cross_check.as_ref().map(SolverChoice::solver),
             certificates: self.certificates.clone(),
-            header: if self.ignore_header { Header::Ignore } else { Header::Enforce },
-            ..Verifier::default()
+            header: Header::ignored_if(self.ignore_header),
+            learner: Box::new(crate::learn::any),
         })
     }
 }
 
 impl SolverChoice {
     /// The solver itself.
-    pub fn solver(&self) -> Box<dyn Solver> {
+    pub(crate) fn solver(&self) -> Box<dyn Solver> {
         match self {
             Self::Cadical => Box::new(Cadical),
             Self::Varisat => Box::new(Varisat),
             Self::Command(program, arguments) => Box::new(External::new(program, arguments)),
         }
-    }
-}
-
-impl Limits {
-    /// The deadline of a file that starts now.
-    pub fn deadline(self) -> Deadline {
-        Deadline::after(self.timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()))
-    }
-
-    /// Whether these limits allow more time or more memory than `other`.
-    pub fn exceed(self, other: Self) -> bool {
-        fn more<T: PartialOrd>(new: Option<T>, old: Option<T>) -> bool {
-            old.is_some_and(|old| new.is_none_or(|new| new > old))
-        }
-        more(self.timeout, other.timeout) || more(self.memory, other.memory)
     }
 }

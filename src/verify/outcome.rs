@@ -4,9 +4,8 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use crate::learn::LearnError;
+use crate::error::{Error, Undecided};
 use crate::logic::{Assignment, Formula};
-use crate::sat::SatError;
 
 /// What the solver found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -77,7 +76,7 @@ pub struct Learned {
     pub assignment: Option<Assignment>,
     /// The hypothesis.
     #[serde(skip)]
-    pub hypothesis: Option<Formula>,
+    pub(crate) hypothesis: Option<Formula>,
 }
 
 /// Wall-clock times.
@@ -100,9 +99,15 @@ pub(super) struct Problem {
 
 impl Report {
     /// The report on a formula that ended in `verdict` before it had an answer.
-    pub fn failed(verdict: Verdict, cause: impl Display) -> Self {
+    pub(crate) fn failed(verdict: Verdict, cause: impl Display) -> Self {
         let status = if verdict == Verdict::Error { Status::Error } else { Status::Unknown };
         Self { status, verdict, causes: vec![cause.to_string()], ..Self::default() }
+    }
+
+    /// The report on a formula that `error` kept from being read.
+    pub(crate) fn unread(error: impl Into<Error>) -> Self {
+        let Problem { verdict, cause } = error.into().into();
+        Self::failed(verdict, cause)
     }
 
     pub(super) fn note(&mut self, problem: Problem) {
@@ -126,25 +131,24 @@ impl Problem {
     }
 }
 
-impl From<SatError> for Problem {
-    fn from(error: SatError) -> Self {
-        let verdict = match error {
-            SatError::OutOfTime => Verdict::Undecided,
-            SatError::BadModel(_) | SatError::BadProof(_) => Verdict::Disagree,
-            SatError::Solver(_) | SatError::Io(_) => Verdict::Error,
-        };
-        Self { verdict, cause: error.to_string() }
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        Self { verdict: Verdict::from(&error), cause: error.to_string() }
     }
 }
 
-impl From<LearnError> for Problem {
-    fn from(error: LearnError) -> Self {
+impl From<Undecided> for Problem {
+    fn from(undecided: Undecided) -> Self {
+        Error::from(undecided).into()
+    }
+}
+
+impl From<&Error> for Verdict {
+    fn from(error: &Error) -> Self {
         match error {
-            LearnError::Sat(error) => error.into(),
-            _ if error.is_undecided() => {
-                Self { verdict: Verdict::Undecided, cause: error.to_string() }
-            }
-            _ => Self::disagreement(error),
+            Error::Undecided(_) => Self::Undecided,
+            Error::Check(_) => Self::Disagree,
+            _ => Self::Error,
         }
     }
 }

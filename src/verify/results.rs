@@ -4,26 +4,24 @@
 //! one; whoever next takes the file's lock mends it.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io;
+use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-use super::{Limits, Options, Report};
-use crate::formats::{Cause, ReadError};
-use crate::shard::Shard;
-
-/// The version of the [`Record`] format.
-pub const VERSION: u32 = 1;
+use super::{Options, Report};
+use crate::error::{Cause, ReadError};
+use crate::run::record::stamped;
+use crate::run::{Packing, Shard, Stored, record};
+use crate::words::name_of;
 
 /// One line of `verify --json` or of a result file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename = "verify")]
-pub struct Record {
-    /// The format's [`VERSION`].
-    pub version: u32,
+
+pub struct FileResult {
     /// The formula's path, as it was given.
     pub file: String,
     /// What was found.
@@ -55,24 +53,29 @@ pub struct SweepId {
     pub files: usize,
 }
 
-impl Record {
-    /// Reads a line of a result file.
-    ///
-    /// # Errors
-    /// If it is not a record of a version that this release reads.
-    pub fn parse(line: &[u8]) -> Result<Self, Cause> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u32,
+/// What one file was allowed. `None` is no limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    /// Wall-clock seconds.
+    pub timeout: Option<f64>,
+    /// Bytes of memory.
+    pub memory: Option<u64>,
+}
+
+impl Limits {
+    /// Whether these limits allow more time or more memory than `other`.
+    pub fn exceed(self, other: Self) -> bool {
+        fn more<T: PartialOrd>(new: Option<T>, old: Option<T>) -> bool {
+            old.is_some_and(|old| new.is_none_or(|new| new > old))
         }
-        let not_a_record = |error| Cause::Syntax(format!("not a result of verify: {error}"));
-        match serde_json::from_slice::<Versioned>(line).map_err(not_a_record)?.version {
-            VERSION => serde_json::from_slice(line).map_err(not_a_record),
-            other => Err(Cause::Content(format!(
-                "format version {other} is not one that this release reads"
-            ))),
-        }
+        more(self.timeout, other.timeout) || more(self.memory, other.memory)
     }
+}
+
+impl Stored for FileResult {
+    const NAME: &str = "a result of verify";
+    const VERSION: u32 = 1;
+    const KIND: Option<&str> = Some("verify");
 }
 
 /// An open result file. Several processes may append to the same one.
@@ -87,13 +90,19 @@ impl ResultFile {
     ///
     /// # Errors
     /// If it holds anything but records, in which case it is left as it is.
-    pub fn open(path: &Path) -> Result<(Self, Vec<Record>), ReadError> {
-        let fault = |error: io::Error| ReadError::new(path.display(), None, error);
+    pub fn open(path: &Path) -> Result<(Self, Vec<FileResult>), ReadError> {
+        let fault = |error: io::Error| ReadError::new(name_of(path), None, error);
+        let is_new = !path.exists();
+        if is_new && Packing::of(path) != Packing::Plain || !is_new && !path.is_file() {
+            let cause =
+                "results are added line by line, so they need a plain file that is not compressed";
+            return Err(ReadError::new(name_of(path), None, Cause::Content(cause.into())));
+        }
         let file =
             OpenOptions::new().read(true).append(true).create(true).open(path).map_err(fault)?;
         let results = Self { path: path.to_owned(), file };
         let records = results.locked(|file| {
-            let (records, torn) = read(BufReader::new(file), &path.display().to_string())?;
+            let (records, torn) = read(BufReader::new(file), &name_of(path))?;
             mend(file, torn).map_err(fault)?;
             Ok(records)
         })?;
@@ -104,24 +113,24 @@ impl ResultFile {
     ///
     /// # Errors
     /// If the disk is full or fails. The earlier records stay whole.
-    pub fn append(&mut self, record: &Record) -> Result<(), ReadError> {
+    pub fn append(&mut self, record: &FileResult) -> Result<(), ReadError> {
         let append = |mut file: &File| {
             mend(file, unfinished(file)?)?;
             let length = file.metadata()?.len();
-            let mut line = serde_json::to_vec(record)?;
-            line.push(b'\n');
+            let mut line = Vec::new();
+            record::write_line(&mut line, &stamped(record))?;
             // If even this fails, the next run mends the line.
             file.write_all(&line)
                 .and_then(|()| file.sync_data())
                 .inspect_err(|_| drop(file.set_len(length)))
         };
         self.locked(|file| {
-            append(file).map_err(|error| ReadError::new(self.path.display(), None, error))
+            append(file).map_err(|error| ReadError::new(name_of(&self.path), None, error))
         })
     }
 
     fn locked<T>(&self, work: impl FnOnce(&File) -> Result<T, ReadError>) -> Result<T, ReadError> {
-        let fault = |error: io::Error| ReadError::new(self.path.display(), None, error);
+        let fault = |error: io::Error| ReadError::new(name_of(&self.path), None, error);
         self.file.lock().map_err(fault)?;
         let result = work(&self.file);
         self.file.unlock().map_err(fault)?;
@@ -130,16 +139,25 @@ impl ResultFile {
 }
 
 /// The records of a result file, and its last line if that has no line end.
-fn read(mut reader: impl BufRead, name: &str) -> Result<(Vec<Record>, Vec<u8>), ReadError> {
+fn read(mut reader: impl BufRead, name: &str) -> Result<(Vec<FileResult>, Vec<u8>), ReadError> {
     let (mut records, mut line) = (Vec::new(), Vec::new());
+    let start = reader.fill_buf().map_err(|error| ReadError::new(name, None, error))?;
+    // Another kind of file may be huge and have no line end.
+    if start.trim_ascii_start().first().is_some_and(|&first| first != b'{') {
+        return Err(ReadError::new(
+            name,
+            Some(1),
+            Cause::Syntax(format!("not {}", FileResult::NAME)),
+        ));
+    }
     for number in 1.. {
         line.clear();
         reader.read_until(b'\n', &mut line).map_err(|error| ReadError::new(name, None, error))?;
         let whole = line.ends_with(b"\n");
-        match Record::parse(&line) {
+        match record::read(&line) {
             Ok(record) => records.push(record),
             Err(_) if line.trim_ascii().is_empty() || (!whole && is_torn(&line)) => {}
-            Err(cause) => return Err(ReadError::new(name, Some(number), cause)),
+            Err((_, cause)) => return Err(ReadError::new(name, Some(number), cause)),
         }
         if !whole {
             break;
@@ -148,14 +166,14 @@ fn read(mut reader: impl BufRead, name: &str) -> Result<(Vec<Record>, Vec<u8>), 
     Ok((records, line))
 }
 
-/// Whether `line` is a JSON object cut short, as a killed writer leaves it.
+/// Whether `line` is a record cut short, as a killed writer leaves it.
 pub fn is_torn(line: &[u8]) -> bool {
+    const START: &[u8] = br#"{"kind":""#;
     // After a power cut a file can end in zeros.
-    let line = line.split(|&byte| byte == 0).next().unwrap_or_default();
-    line.is_empty()
-        || line.starts_with(b"{")
-            && serde_json::from_slice::<serde::de::IgnoredAny>(line)
-                .is_err_and(|error| error.is_eof())
+    let line = &line[..line.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+    START.starts_with(line)
+        || line.starts_with(START)
+            && serde_json::from_slice::<IgnoredAny>(line).is_err_and(|error| error.is_eof())
 }
 
 /// What follows the file's last line end.
@@ -180,15 +198,4 @@ fn mend(mut file: &File, unfinished: Vec<u8>) -> io::Result<()> {
         length if is_torn(&unfinished) => file.set_len(file.metadata()?.len() - length as u64),
         _ => file.write_all(b"\n"),
     }
-}
-
-/// The SHA-256 of what `reader` gives, in hexadecimal.
-pub(super) fn sha256(reader: impl Read) -> io::Result<String> {
-    let (mut reader, mut hasher) = (BufReader::with_capacity(1 << 16, reader), Sha256::new());
-    while let bytes @ [_, ..] = reader.fill_buf()? {
-        let length = bytes.len();
-        hasher.update(bytes);
-        reader.consume(length);
-    }
-    Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
 }

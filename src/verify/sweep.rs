@@ -1,20 +1,22 @@
 //! Many formulas: finding them, sharing them out, and skipping those that are done.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use itertools::Itertools;
-use rayon::iter::{ParallelBridge, ParallelIterator};
 use rustc_hash::FxHashMap;
 use walkdir::{DirEntry, WalkDir};
 
-use super::results::{self, Record, ResultFile, SweepId, sha256};
-use super::{Limits, Options, Report, Verdict, certificate};
-use crate::formats::{Cause, Input, ReadError};
-use crate::shard::Shard;
+use super::results::{FileResult, Limits, ResultFile, SweepId};
+use super::{Options, Report, Verdict, certificate};
+use crate::error::{Cause, ReadError, Result};
+use crate::formats::Input;
+use crate::run::ordered::Pace;
+use crate::run::record::sha256;
+use crate::run::{Deadline, Shard, lock, ordered};
+use crate::words::name_of;
 
 /// The files of one shard, and the results that are already known.
 pub struct Sweep {
@@ -26,27 +28,16 @@ pub struct Sweep {
     files: Vec<(Input, Option<ReadError>)>,
     results: Option<Mutex<ResultFile>>,
     /// The last record of each file under these options.
-    known: FxHashMap<String, Record>,
+    known: FxHashMap<String, FileResult>,
 }
 
 /// A finished file.
 #[derive(Clone, Debug)]
 pub struct Finished {
     /// Its result.
-    pub record: Record,
+    pub record: FileResult,
     /// Whether that comes from the result file and not from this run.
     pub reused: bool,
-}
-
-/// Why a sweep stopped before its end.
-#[derive(Debug, thiserror::Error)]
-pub enum SweepError {
-    /// The result file cannot be read or written.
-    #[error(transparent)]
-    Results(#[from] ReadError),
-    /// One of the caller's functions failed.
-    #[error("the sweep stopped")]
-    Stopped(#[from] io::Error),
 }
 
 impl Sweep {
@@ -90,52 +81,37 @@ impl Sweep {
     /// A result is in the result file as soon as it is found, even if earlier files are still running.
     ///
     /// # Errors
-    /// The first error of `verify`, of `show` or of the result file.
+    /// The first error of `verify`, of `show` or of the result file, or if `deadline` is cancelled.
     pub fn run(
         &self,
-        verify: impl Fn(&Input) -> io::Result<Report> + Sync,
-        show: impl FnMut(Finished) -> io::Result<()> + Send,
-    ) -> Result<(), SweepError> {
-        let queue = Mutex::new((0, BTreeMap::new(), show));
-        let step = |(index, (input, error)): (usize, &(Input, Option<ReadError>))| {
-            let finished = self.finish(input, || match error {
-                Some(error) => Ok(Report::failed(Verdict::Error, error)),
-                None => verify(input),
-            })?;
-            let (next, waiting, show) = &mut *queue.lock().unwrap_or_else(PoisonError::into_inner);
-            waiting.insert(index, finished);
-            while let Some(finished) = waiting.remove(next) {
-                *next += 1;
-                show(finished)?;
-            }
-            Ok(())
+        deadline: Deadline,
+        verify: impl Fn(&Input) -> Result<Report> + Sync,
+        mut show: impl FnMut(Finished) -> Result<()> + Send,
+    ) -> Result<()> {
+        let step = |(input, error): &(Input, Option<ReadError>)| {
+            self.finish(input, || {
+                deadline.check()?;
+                let report = match error {
+                    Some(error) => Report::failed(Verdict::Error, error),
+                    None => verify(input)?,
+                };
+                // A file that was called off has not had its time, and must not be recorded as undecided.
+                if report.verdict == Verdict::Undecided {
+                    deadline.check()?;
+                }
+                Ok(report)
+            })
         };
-        let mut files = self.files.iter().enumerate();
         // One file needs no threads, and starting them would double the time of a small one.
-        if files.len() == 1 {
-            files.try_for_each(step)
-        } else {
-            files.par_bridge().try_for_each(step)
-        }
+        let pace = if self.files.len() == 1 { Pace::SERIAL } else { Pace::free() };
+        ordered::map(self.files.iter(), pace, || &step, |finished| show(finished?))
     }
 
-    fn finish(
-        &self,
-        input: &Input,
-        verify: impl FnOnce() -> io::Result<Report>,
-    ) -> Result<Finished, SweepError> {
-        let file = input.to_string();
-        // Hashing a pipe would use up its bytes.
-        let hashed = self.results.is_some() && !input.is_stdin() && input.path().is_file();
-        let sha256 = hashed.then(|| File::open(input.path()).and_then(sha256).ok()).flatten();
-        let known = self.known.get(&file).filter(|known| known.sha256 == sha256);
-        if let Some(known) = known.filter(|known| sha256.is_some() && self.is_settled(known)) {
-            return Ok(Finished { record: known.clone(), reused: true });
-        }
-        let record = Record {
-            version: results::VERSION,
-            file,
-            report: verify()?,
+    /// The line for `report`, in this sweep.
+    pub fn record(&self, input: &Input, report: Report, sha256: Option<String>) -> FileResult {
+        FileResult {
+            file: input.name(),
+            report,
             sha256,
             options: self.options.clone(),
             limits: self.limits,
@@ -143,17 +119,28 @@ impl Sweep {
             solver: self.options.solver.solver().name(),
             shard: self.shard,
             sweep: self.id.clone(),
-        };
-        let same_error = |known: &Record| {
+        }
+    }
+
+    fn finish(&self, input: &Input, verify: impl FnOnce() -> Result<Report>) -> Result<Finished> {
+        // Hashing a pipe would use up its bytes.
+        let hashed = self.results.is_some() && input.is_whole();
+        let sha256 = hashed.then(|| File::open(input.path()).and_then(sha256).ok()).flatten();
+        let known = self.known.get(&input.name()).filter(|known| known.sha256 == sha256);
+        if let Some(known) = known.filter(|known| sha256.is_some() && self.is_settled(known)) {
+            return Ok(Finished { record: known.clone(), reused: true });
+        }
+        let record = self.record(input, verify()?, sha256);
+        let same_error = |known: &FileResult| {
             record.report.verdict == Verdict::Error && known.report.causes == record.report.causes
         };
         if let Some(results) = self.results.as_ref().filter(|_| !known.is_some_and(same_error)) {
-            results.lock().unwrap_or_else(PoisonError::into_inner).append(&record)?;
+            lock(results).append(&record)?;
         }
         Ok(Finished { record, reused: false })
     }
 
-    fn is_settled(&self, known: &Record) -> bool {
+    fn is_settled(&self, known: &FileResult) -> bool {
         match known.report.verdict {
             Verdict::Agree | Verdict::Disagree => {
                 known.report.certificate.as_ref().is_none_or(|folder| Path::new(folder).exists())
@@ -170,7 +157,7 @@ fn expand(path: &Path) -> Vec<(Input, Option<ReadError>)> {
         return vec![(Input::new(path), None)];
     }
     let failed = |path: &Path, cause: Cause| {
-        (Input::new(path), Some(ReadError::new(path.display(), None, cause)))
+        (Input::new(path), Some(ReadError::new(name_of(path), None, cause)))
     };
     let is_dimacs = |path: &Path| matches!(Input::new(path).extension().as_str(), "cnf" | "dimacs");
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();

@@ -6,22 +6,26 @@ use std::time::Instant;
 use super::certificate::Draft;
 use super::evidence::Instance;
 use super::outcome::{Learned, Problem, Report, Status, Verdict};
-use crate::formats::Input;
-use crate::formats::dimacs::{self, Header};
-use crate::learn::{self, Answer, LearnError, NoFit};
-use crate::logic::{Class, Cnf, Sample};
-use crate::reduce::{self, Reduction};
-use crate::sat::{Cadical, Deadline, Decision, Oracle, Refutation, Solver};
+use crate::class::Class;
+use crate::error::{Error, Result};
+use crate::formats::dimacs::Header;
+use crate::formats::{Input, dimacs};
+use crate::learn::{Answer, NoFit};
+use crate::logic::{Assignment, Cnf, Sample};
+use crate::reduce::SatReduction;
+use crate::run::Deadline;
+use crate::sat::{Decision, Oracle, Refutation, Solver};
+use crate::words::name_of;
 
 /// A proper learner. It sees the class and the rows, and never the formula.
-pub type Learner = dyn Fn(Class, &Sample, &Oracle<'_>) -> Result<Answer, LearnError> + Sync;
+pub type ProperLearner = dyn Fn(Class, &Sample, &Oracle<'_>) -> Result<Answer> + Sync;
 
-/// What to verify and with what. The default is Theorems 5.2 and 5.3 with the embedded CaDiCaL.
+/// What to verify and with what.
 pub struct Verifier {
     /// The reductions to check.
-    pub reductions: Vec<Box<dyn Reduction>>,
+    pub reductions: Vec<Box<dyn SatReduction>>,
     /// The learner that gets their rows.
-    pub learner: Box<Learner>,
+    pub learner: Box<ProperLearner>,
     /// The solver of the formula and of the learner's clauses.
     pub solver: Box<dyn Solver>,
     /// A second solver that must give the formula the same answer.
@@ -32,43 +36,26 @@ pub struct Verifier {
     pub header: Header,
 }
 
-impl Default for Verifier {
-    fn default() -> Self {
-        Self {
-            reductions: vec![
-                Box::new(reduce::Parity),
-                Box::new(reduce::Unate::MonotoneDecisionList),
-            ],
-            learner: Box::new(learn::any),
-            solver: Box::new(Cadical),
-            cross_check: None,
-            certificates: None,
-            header: Header::Enforce,
-        }
-    }
-}
-
 impl Verifier {
-    /// Verifies `cnf`. Whatever goes wrong is in the report.
-    pub fn verify(&self, cnf: &Cnf, deadline: Deadline) -> Report {
-        self.verify_named("formula", cnf, deadline)
-    }
-
-    /// Reads a DIMACS file and verifies it.
+    /// Reads a DIMACS file and verifies it. Whatever goes wrong is in the report.
     pub fn verify_file(&self, input: &Input, deadline: Deadline) -> Report {
         let start = Instant::now();
-        let mut report = match input.open().and_then(|source| dimacs::read(source, self.header)) {
-            Ok(file) => self.verify_named(&input.to_string(), &file.cnf, deadline),
-            Err(error) => Report::failed(Verdict::Error, error),
+        let mut report = match self.read(input, deadline) {
+            Ok(cnf) => self.verify(&input.name(), &cnf, deadline),
+            Err(error) => Report::unread(error),
         };
         report.seconds.total = start.elapsed().as_secs_f64();
         report
     }
 
+    pub fn read(&self, input: &Input, deadline: Deadline) -> Result<Cnf> {
+        Ok(dimacs::read(input.open_until(deadline)?, self.header)?.cnf)
+    }
+
     /// Verifies `cnf`, and names its certificate after the file `name`.
-    pub fn verify_named(&self, name: &str, cnf: &Cnf, deadline: Deadline) -> Report {
+    pub fn verify(&self, name: &str, cnf: &Cnf, deadline: Deadline) -> Report {
         let start = Instant::now();
-        let learned = |reduction: &dyn Reduction| Learned {
+        let learned = |reduction: &dyn SatReduction| Learned {
             name: reduction.class().name(),
             ..Learned::default()
         };
@@ -78,8 +65,20 @@ impl Verifier {
             reductions: self.reductions.iter().map(AsRef::as_ref).map(learned).collect(),
             ..Report::default()
         };
-        if let Err(problem) = self.run(name, cnf, deadline, &mut report) {
+        let compacted = cnf.compacted();
+        if let Err(problem) =
+            self.run(name, compacted.as_ref().map_or(cnf, |(few, _)| few), deadline, &mut report)
+        {
             report.note(problem);
+        }
+        if let Some((_, used)) = &compacted {
+            let lifted = report.reductions.iter_mut().map(|learned| &mut learned.assignment);
+            for assignment in lifted.chain([&mut report.model]).flatten() {
+                *assignment = Assignment::from_lits(
+                    cnf.variables(),
+                    used.iter().zip(&assignment.0).map(|(variable, &value)| variable.lit(value)),
+                );
+            }
         }
         if (report.status, report.verdict) == (Status::Unknown, Verdict::Error) {
             report.status = Status::Error;
@@ -95,9 +94,13 @@ impl Verifier {
         deadline: Deadline,
         report: &mut Report,
     ) -> Result<(), Problem> {
-        let unsaved = |error| Problem::error(error).about("certificate");
-        let mut draft =
-            self.certificates.as_deref().map(Draft::begin).transpose().map_err(unsaved)?;
+        let unsaved = |error| Problem::from(Error::from(error)).about("certificate");
+        let mut draft = self
+            .certificates
+            .as_deref()
+            .map(|parent| Draft::begin(parent, deadline))
+            .transpose()
+            .map_err(unsaved)?;
         let mut oracle = Oracle::new(&*self.solver, deadline);
         if let Some(draft) = &draft {
             oracle = oracle.keep_proofs(draft.path());
@@ -108,7 +111,7 @@ impl Verifier {
             Decision::Unsatisfiable(refutation) => (Status::Unsat, refutation.certified, None),
         };
         for (index, reduction) in self.reductions.iter().enumerate() {
-            let instance = Instance::new(cnf, &**reduction);
+            let instance = Instance::new(cnf, &**reduction, deadline);
             if let Err(problem) = instance.and_then(|instance| {
                 self.compare(&instance, &oracle, index, report, draft.as_mut())
             }) {
@@ -128,7 +131,7 @@ impl Verifier {
         }
         if let Some(draft) = draft.filter(|_| report.certified) {
             report.certificate =
-                Some(draft.finish(name, cnf, &decision).map_err(unsaved)?.display().to_string());
+                Some(name_of(draft.finish(name, cnf, &decision).map_err(unsaved)?));
         }
         Ok(())
     }
@@ -161,7 +164,7 @@ impl Verifier {
                 instance.check_witness(model, oracle.deadline())?;
                 draft
                     .map_or(Ok(()), |draft| draft.add_hypothesis(instance, hypothesis))
-                    .map_err(Problem::error)
+                    .map_err(|error| Error::from(error).into())
             }
             Answer::None(_) if report.model.is_some() => Err(Problem::disagreement(
                 "the learner finds no hypothesis, but the formula has a model",
@@ -172,7 +175,7 @@ impl Verifier {
                 let draft = draft.filter(|_| report.certified);
                 draft
                     .map_or(Ok(()), |draft| draft.add_refutation(instance, &refutation))
-                    .map_err(Problem::error)
+                    .map_err(|error| Error::from(error).into())
             }
         }
     }
@@ -187,7 +190,8 @@ fn refutation(
     if let NoFit::Refuted(refutation) = no_fit {
         return Ok(refutation);
     }
-    let encoding = learn::encoding(instance.reduction.class(), &instance.rows);
+    let encoding =
+        instance.reduction.class().definition().encoding(&instance.rows, oracle.deadline())?;
     match encoding.map(|encoding| oracle.decide(&encoding)).transpose()? {
         Some(Decision::Unsatisfiable(refutation)) => Ok(refutation),
         _ => Err(Problem::disagreement(

@@ -1,9 +1,31 @@
 //! Small formulas and their answers by brute force.
 
 use autodidact::formats::{Source, dimacs};
-use autodidact::logic::{Assignment, Cnf, Lit, Var};
+use autodidact::generate::cnf::Recipe;
+use autodidact::logic::{Assignment, Cnf, Formula, Lit, SeededRng, TruthTable, Var, seeded};
 use proptest::collection::vec;
 use proptest::prelude::*;
+
+pub const SAT: &str = "p cnf 3 3\n1 -2 0\n2 3 0\n-1 -3 0\n";
+pub const UNSAT: &str = "p cnf 2 4\n1 2 0\n1 -2 0\n-1 2 0\n-1 -2 0\n";
+
+pub fn pigeonhole(pigeons: usize, holes: usize) -> autodidact::Result<Cnf> {
+    Recipe::Pigeonhole { pigeons, holes }.formula(&mut seeded(0, 0))
+}
+
+pub fn random(
+    variables: usize,
+    clauses: usize,
+    k: usize,
+    rng: &mut SeededRng,
+) -> autodidact::Result<Cnf> {
+    Recipe::Random { variables, clauses, k, planted: false }.formula(rng)
+}
+
+pub fn truth_table(formula: &Formula, attributes: usize) -> Vec<u64> {
+    let holds = |point: usize| formula.holds(|attribute| point >> attribute.index() & 1 == 1);
+    TruthTable::from_fn(attributes, holds).unwrap().ones().to_vec()
+}
 
 pub fn cnf(text: &str) -> Cnf {
     dimacs::read(Source::from_text("test", text), dimacs::Header::Enforce).unwrap().cnf

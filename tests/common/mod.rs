@@ -11,11 +11,25 @@ use std::process::{Command, Stdio};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_autodidact");
+/// Cargo names it only to the test programs, not to the tests within the library.
+pub const BINARY: &str = match option_env!("CARGO_BIN_EXE_autodidact") {
+    Some(path) => path,
+    None => "",
+};
 
 /// The same `cases` cases on every run.
 pub fn seeded_cases(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(0), failure_persistence: None, ..Config::default() }
+}
+
+/// What `look` finds within half a minute.
+pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> Option<T> {
+    (0..3000).find_map(|_| {
+        look().or_else(|| {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            None
+        })
+    })
 }
 
 /// A scratch folder in which the binary runs.
@@ -47,6 +61,26 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// Hidden files, and the processes listed in the file `naps` that do not end.
+    pub fn leftovers(&self) -> Vec<String> {
+        let entries = walkdir::WalkDir::new(&self.0).min_depth(1).into_iter().flatten();
+        let hidden = entries
+            .map(|entry| entry.file_name().display().to_string())
+            .filter(|name| name.starts_with('.'));
+        let is_asleep = |pid: &str| {
+            std::fs::read_to_string(format!("/proc/{pid}/stat"))
+                .is_ok_and(|stat| stat.contains("(sleep) S"))
+        };
+        let naps = std::fs::read_to_string(self.path("naps")).unwrap_or_default();
+        hidden
+            .chain(
+                naps.lines()
+                    .filter(|pid| eventually(|| (!is_asleep(pid)).then_some(())).is_none())
+                    .map(String::from),
+            )
+            .collect()
+    }
+
     /// The binary with `arguments`, split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(BINARY);
@@ -62,7 +96,10 @@ impl Folder {
     pub fn shell(&self, script: &str) -> Run {
         let binaries = std::path::Path::new(BINARY).parent().unwrap().display();
         let path = format!("{binaries}:{}", std::env::var("PATH").unwrap());
-        Run::of(Command::new("bash").args(["-c", script]).env("PATH", path).current_dir(&self.0), "")
+        Run::of(
+            Command::new("bash").args(["-c", script]).env("PATH", path).current_dir(&self.0),
+            "",
+        )
     }
 
     pub fn pipe(&self, input: &str, arguments: &str) -> Run {
@@ -88,9 +125,10 @@ impl Run {
             code: output.status.code().unwrap_or(-1),
             stdout: text(output.stdout),
             stderr: text(output.stderr),
-        } }
+        }
+    }
 
-/// Asserts the exit code.
+    /// Asserts the exit code.
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
         assert_eq!(self.code, code, "{}{}", self.stdout, self.stderr);

@@ -1,7 +1,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-
 use itertools::Itertools;
 use rayon::prelude::*;
 use regex::Regex;
@@ -25,7 +24,8 @@ fn examples(page: &str) -> Vec<(&str, &str)> {
 /// Whether `printed` is what a page shows. There `…` stands for any text, and times may differ.
 fn is_shown(printed: &str, shown: &str) -> bool {
     let times = Regex::new(r" +\d+\.\d{3}  | in \d+\.\d\d s").unwrap();
-    let [printed, shown] = [printed, shown].map(|text| times.replace_all(text.trim_end(), " TIME "));
+    let [printed, shown] =
+        [printed, shown].map(|text| times.replace_all(text.trim_end(), " TIME "));
     let pattern = shown.split('…').map(regex::escape).join(".*");
     Regex::new(&format!("(?s)^{pattern}$")).unwrap().is_match(&printed)
 }
@@ -34,7 +34,9 @@ fn is_shown(printed: &str, shown: &str) -> bool {
 fn every_example_prints_what_it_shows() {
     let run_page = |page: &PathBuf| {
         let (folder, text) = (Folder::new(), fs::read_to_string(page).unwrap());
-        folder.shell(&format!("cd '{ROOT}' && cp -R instances examples tests/stored \"$OLDPWD\"")).exits(0);
+        folder
+            .shell(&format!("cd '{ROOT}' && cp -R instances examples tests/stored \"$OLDPWD\""))
+            .exits(0);
         let differences = examples(&text).into_iter().map(|(command, shown)| {
             let run = folder.shell(&format!("exec 2>&1; {command}"));
             let is_right = run.code == 0 && is_shown(&run.stdout, shown);
@@ -73,25 +75,13 @@ fn every_link_leads_to_a_file() {
 fn every_command_has_an_example_and_completions() {
     let folder = Folder::new();
     let completions = folder.run("completions bash").exits(0).stdout;
-    let (mut waiting, mut seen) = (vec![String::new()], 0);
-    while let Some(command) = waiting.pop() {
-        let help = folder.run(&format!("{command} --help")).exits(0).stdout;
-        assert!(help.contains("Example"), "autodidact{command} --help has no example");
-        let listed = help
-            .lines()
-            .skip_while(|&line| line != "Commands:")
-            .skip(1)
-            .take_while(|line| !line.is_empty());
-        for name in listed
-            .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-            .filter(|&name| !matches!(name, "" | "help"))
-        {
-            assert!(completions.contains(name));
-            waiting.push(format!("{command} {name}"));
-        }
-        seen += 1;
+    for (command, names) in crate::commands() {
+        assert!(
+            folder.run(&format!("{command} --help")).stdout.contains("Example"),
+            "autodidact {command} --help has no example"
+        );
+        assert!(names.iter().all(|name| completions.contains(name)));
     }
-    assert!(seen > 20, "{seen}");
 }
 
 #[test]

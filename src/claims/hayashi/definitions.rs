@@ -5,19 +5,20 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::{case, class_of, small_classes, small_range};
-use crate::claims::{ClaimError, Context, Counterexample, Finding};
+use crate::claims::{Context, Counterexample, Finding};
+use crate::error::{Error, Result};
 use crate::query::reference::{Reading, Reference, answers};
 use crate::query::teacher::{FormulaTeacher, Teacher};
-use crate::query::{Oracle, Oracles, Query};
+use crate::query::{OracleKind, Oracles, Query};
 
 /// The teachers by truth table and by SAT, asked `posed(query)`, give an answer that Table 1 allows.
-pub fn oracles(context: &Context, posed: fn(Query) -> Query) -> Result<Finding, ClaimError> {
+pub fn oracles(context: &Context, posed: fn(Query) -> Query) -> Result<Finding> {
     let attributes = context.size.min(2);
     let class = class_of(attributes, 0..1 << (1 << attributes));
     let (mut cases, mut wrong) = (0, None);
     for target in 0..class.len() {
         let mut by_sat = FormulaTeacher::new(class.formula(target), attributes)?;
-        for query in Oracle::all().flat_map(|oracle| class.queries(oracle)) {
+        for query in OracleKind::all().flat_map(|oracle| class.queries(oracle)) {
             let allowed = answers(&class, query, target);
             for teacher in [&mut class.table(target) as &mut dyn Teacher, &mut by_sat] {
                 cases += 1;
@@ -37,11 +38,11 @@ pub fn oracles(context: &Context, posed: fn(Query) -> Query) -> Result<Finding, 
 }
 
 /// A set of queries specifies a concept under one of `readings` iff it does under the other.
-pub fn readings(context: &Context, readings: [Reading; 2]) -> Result<Finding, ClaimError> {
+pub fn readings(context: &Context, readings: [Reading; 2]) -> Result<Finding> {
     let (mut cases, mut first, mut differing) = (0, None, BTreeSet::new());
     for class in small_classes(context) {
         let class = class?;
-        for oracle in Oracle::all() {
+        for oracle in OracleKind::all() {
             let reference = Reference::new(&class, oracle.into());
             let queries = reference.queries();
             for (set, concept) in (0..queries.len()).powerset().cartesian_product(0..class.len()) {
@@ -62,7 +63,7 @@ pub fn readings(context: &Context, readings: [Reading; 2]) -> Result<Finding, Cl
             }
         }
     }
-    let agreeing = Oracle::all().filter(|oracle| !differing.contains(oracle)).join(", ");
+    let agreeing = OracleKind::all().filter(|oracle| !differing.contains(oracle)).join(", ");
     let range = format!("{}, and every set of queries to one oracle", small_range(context));
     Ok(Finding::new(range, cases)
         .refuted_by(first)
@@ -70,13 +71,13 @@ pub fn readings(context: &Context, readings: [Reading; 2]) -> Result<Finding, Cl
 }
 
 /// Asking each oracle of a list about c itself specifies c, under both readings.
-pub fn examples(context: &Context, lists: &[&str]) -> Result<Finding, ClaimError> {
+pub fn examples(context: &Context, lists: &[&str]) -> Result<Finding> {
     let (mut cases, mut wrong) = (0, None);
     for class in small_classes(context) {
         let class = class?;
         for list in lists {
             let reference =
-                Reference::new(&class, list.parse::<Oracles>().map_err(ClaimError::failed)?);
+                Reference::new(&class, list.parse::<Oracles>().map_err(Error::mismatch)?);
             for (concept, reading) in
                 (0..class.len()).cartesian_product([Reading::Prose, Reading::Formula])
             {

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 
 use super::{case, small_classes, small_range};
-use crate::claims::{ClaimError, Context, Finding};
+use crate::claims::{Context, Finding};
+use crate::error::Result;
 use crate::query::learn::Identified;
 use crate::query::reference::{Reading, Reference, answers};
-use crate::query::{ConceptClass, Dialogue, Oracle, QueryError, Relation};
+use crate::query::{ConceptClass, Dialogue, OracleKind, QueryError, Relation};
 
-pub type Learner = fn(&ConceptClass, &mut Dialogue) -> Result<Identified, QueryError>;
+pub type Identifier = fn(&ConceptClass, &mut Dialogue) -> Result<Identified, QueryError>;
 
 /// The two constants have size 1, and every other function has size 2.
 fn size(class: &ConceptClass, concept: usize) -> usize {
@@ -42,16 +43,12 @@ fn as_printed(
 }
 
 /// A gap if Figure 2 errs under `reading`; refuted if it errs under the prose, or `repaired` errs.
-pub fn check(
-    context: &Context,
-    reading: Reading,
-    repaired: Learner,
-) -> Result<Finding, ClaimError> {
+pub fn check(context: &Context, reading: Reading, repaired: Identifier) -> Result<Finding> {
     let (mut cases, mut gap, mut wrong, mut unsound) = (0, None, None, BTreeSet::new());
     for class in small_classes(context) {
         let class = class?;
         let class = class.clone().with_sizes(|concept| size(&class, concept));
-        for oracle in Oracle::all() {
+        for oracle in OracleKind::all() {
             let reference = Reference::new(&class, oracle.into());
             if reference.optimal().is_none() {
                 continue;
@@ -88,14 +85,14 @@ pub fn check(
                 if output != Some(target) {
                     unsound.insert(oracle);
                     // With EQU the paper would ask EQU(h), which is sound, so that case proves less.
-                    if oracle != Oracle::Strong(Relation::Equivalence) {
+                    if oracle != OracleKind::Strong(Relation::Equivalence) {
                         gap.get_or_insert_with(|| mistake("LEARNER2 under the formula", output));
                     }
                 }
             }
         }
     }
-    let sound = Oracle::all().filter(|oracle| !unsound.contains(oracle)).join(", ");
+    let sound = OracleKind::all().filter(|oracle| !unsound.contains(oracle)).join(", ");
     Ok(Finding::new(format!("{}, with each oracle and each target", small_range(context)), cases)
         .refuted_by(wrong)
         .gap_shown_by(gap)

@@ -9,9 +9,11 @@ mod theorem2;
 
 use itertools::Itertools;
 
-use super::{Claim, ClaimError, Context, Counterexample, Verdict};
+use super::{Claim, Context, Counterexample, Verdict};
+use crate::error::Result;
+use crate::logic::TruthTable;
 use crate::query::reference::Reading;
-use crate::query::{ConceptClass, QueryError, TruthTable, learn};
+use crate::query::{ConceptClass, learn};
 
 pub(super) const CLAIMS: &[Claim] = &[
     Claim {
@@ -72,12 +74,6 @@ pub(super) const CLAIMS: &[Claim] = &[
     },
 ];
 
-impl From<QueryError> for ClaimError {
-    fn from(error: QueryError) -> Self {
-        if matches!(error, QueryError::OutOfTime) { Self::OutOfTime } else { Self::failed(error) }
-    }
-}
-
 /// The class of the functions whose truth tables are the low bits of `tables`.
 fn class_of(attributes: usize, tables: impl IntoIterator<Item = u64>) -> ConceptClass {
     let table = |ones: u64| TruthTable::from_fn(attributes, |point| ones >> point & 1 == 1);
@@ -91,7 +87,7 @@ fn most_concepts(context: &Context) -> usize {
 }
 
 /// Every class of a few functions of one or two attributes, smallest first, until the deadline.
-fn small_classes(context: &Context) -> impl Iterator<Item = Result<ConceptClass, ClaimError>> {
+fn small_classes(context: &Context) -> impl Iterator<Item = Result<ConceptClass>> {
     let shapes = [1, 2].into_iter().cartesian_product(2..=most_concepts(context));
     shapes.flat_map(move |(attributes, concepts)| {
         (0..1 << (1 << attributes)).combinations(concepts).map(move |tables| {
@@ -125,11 +121,11 @@ mod tests {
     use super::*;
     use crate::claims::Finding;
     use crate::query::{Fraction, Query, Relation};
-    use crate::sat::Deadline;
+    use crate::run::Deadline;
 
     const SMALL: &Context = &Context { size: 1, seed: 0, deadline: Deadline::NEVER };
 
-    fn verdict(finding: Result<Finding, ClaimError>) -> Verdict {
+    fn verdict(finding: Result<Finding>) -> Verdict {
         finding.unwrap().verdict()
     }
 
@@ -195,7 +191,7 @@ mod tests {
             verdict(learner2::check(SMALL, Reading::Prose, learn::learner2)),
             Verdict::Holds
         );
-        let unverified: learner2::Learner =
+        let unverified: learner2::Identifier =
             |_, _| Ok(learn::Identified { concept: 0, goodness: None, size_guess: Some(1) });
         assert_eq!(verdict(learner2::check(SMALL, Reading::Formula, unverified)), Verdict::Refuted);
     }

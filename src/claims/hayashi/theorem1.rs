@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::{class_of, measured_case, most_concepts, small_classes, small_range};
-use crate::claims::{ClaimError, Context, Counterexample, Finding};
+use crate::claims::{Context, Counterexample, Finding};
+use crate::error::Result;
 use crate::query::reference::Reference;
 use crate::query::teacher::Adversary;
-use crate::query::{Dialogue, Fraction, Oracle, Relation, learn};
+use crate::query::{Dialogue, Fraction, OracleKind, Relation, learn};
 
 /// The queries that the adversary of the proof forces: 1/(2δ).
 pub fn lower_bound(goodness: Fraction) -> Fraction {
@@ -18,11 +19,11 @@ pub fn bounds(
     context: &Context,
     lower: fn(Fraction) -> Fraction,
     upper: fn(usize, Fraction) -> usize,
-) -> Result<Finding, ClaimError> {
+) -> Result<Finding> {
     let (mut cases, mut unlearnable, mut wrong) = (0, 0, None);
     for class in small_classes(context) {
         let class = class?;
-        for oracle in Oracle::all() {
+        for oracle in OracleKind::all() {
             cases += 1;
             let reference = Reference::new(&class, oracle.into());
             let goodness = reference.goodness().filter(|delta| *delta.numer() > 0);
@@ -58,12 +59,9 @@ pub fn bounds(
 }
 
 /// h has a point where the concepts of T that agree are `few` against |T|/q iff EQU(h) is not 1/q-good.
-pub fn fingerprints(
-    context: &Context,
-    few: fn(Fraction, Fraction) -> bool,
-) -> Result<Finding, ClaimError> {
+pub fn fingerprints(context: &Context, few: fn(Fraction, Fraction) -> bool) -> Result<Finding> {
     let class = class_of(2, 0..16);
-    let reference = Reference::new(&class, Oracle::Strong(Relation::Equivalence).into());
+    let reference = Reference::new(&class, OracleKind::Strong(Relation::Equivalence).into());
     let qs = [Fraction::new(3, 2), 2.into(), 3.into(), 5.into()];
     let most = most_concepts(context) + 1;
     let (mut cases, mut wrong) = (0, None);

@@ -3,9 +3,10 @@
 use itertools::Itertools;
 
 use super::{class_of, measured_case};
-use crate::claims::{ClaimError, Context, Finding};
+use crate::claims::{Context, Finding};
+use crate::error::{Error, Result};
 use crate::query::reference::{Reading, Reference};
-use crate::query::{ConceptClass, Fraction, Oracle, Relation};
+use crate::query::{ConceptClass, Fraction, OracleKind, Relation};
 
 /// For each reading, the truth tables of a class over a number of points. The last is the target.
 #[derive(Clone, Copy)]
@@ -31,7 +32,10 @@ struct Member {
 impl Member {
     fn new(family: fn(usize) -> Vec<u64>, attributes: usize) -> Self {
         let class = class_of(attributes, family(1 << attributes));
-        Self { reference: Reference::new(&class, Oracle::Strong(Relation::Superset).into()), class }
+        Self {
+            reference: Reference::new(&class, OracleKind::Strong(Relation::Superset).into()),
+            class,
+        }
     }
 
     /// The most queries that a concept needs in a fixed set.
@@ -47,16 +51,16 @@ impl Member {
 }
 
 /// Looks for a constant on one side of the theorem and 2ⁿ on the other.
-pub fn check(context: &Context, families: Families) -> Result<Finding, ClaimError> {
+pub fn check(context: &Context, families: Families) -> Result<Finding> {
     let widest = context.size + 1;
     let members = |family| (1..=widest).map(|n| Member::new(family, n)).collect_vec();
     let (prose, formula) = (members(families.prose), members(families.formula));
     let counts = |members: &[Member], count: &dyn Fn(&Member) -> Option<usize>| {
         let counted = |member| {
             context.deadline.check()?;
-            count(member).ok_or_else(|| ClaimError::failed("superset queries left two concepts"))
+            count(member).ok_or_else(|| Error::mismatch("superset queries left two concepts"))
         };
-        members.iter().map(counted).collect::<Result<Vec<usize>, ClaimError>>()
+        members.iter().map(counted).collect::<Result<Vec<usize>>>()
     };
     let doubles = |counts: &[usize]| counts.iter().zip(1..).all(|(&count, n)| count == 1 << n);
     let list = |counts: &[usize]| counts.iter().join(", ");

@@ -7,9 +7,9 @@ use super::small::{
     table,
 };
 use crate::claims::{Context, Counterexample};
+use crate::class::{Class, Family};
 use crate::learn::reduction::{FillIn, ReductionError, Substitutions, TaskReduction};
-use crate::logic::{Class, Family, Formula, Lit, Truth, Var};
-use crate::sensor::Cube;
+use crate::logic::{Cube, Formula, Lit, Truth, Var};
 
 /// Theorem 4.2, on a reduction to two tasks: each learns the concept for one value of x1.
 ///

@@ -1,9 +1,10 @@
 //! Corollary 4.8 for conjunctions and disjunctions: the paper's learner, and the repaired one.
 
-use super::samples::{Learner, Samples, compare, describe};
+use super::samples::{LearnerUnderTest, Samples, compare, describe};
 use super::small::{Checked, Labelled, Tally, fits, for_learn, pick, sample, show, table, tables};
 use crate::claims::Context;
-use crate::logic::{Class, Family, Formula, Lit, Sample, Truth};
+use crate::class::{Class, Family};
+use crate::logic::{Formula, Lit, Sample, Truth};
 
 /// What the paper's reductions amount to: keep each literal that no positive row shows to be false.
 fn eliminate(sample: &Sample) -> Formula {
@@ -13,7 +14,7 @@ fn eliminate(sample: &Sample) -> Formula {
     Formula::dnf([(0..2 * sample.width()).map(Lit::from_code).filter(survives)])
 }
 
-pub fn check(context: &Context, repaired: Learner) -> Checked {
+pub fn check(context: &Context, repaired: LearnerUnderTest) -> Checked {
     let (two, three, count) = pick(context, [(2, 1, 50), (18, 3, 20_000), (18, 4, 500_000)]);
     let range = [
         Samples::Labelled { width: 1, rows: 6 },

@@ -7,15 +7,16 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::small::{Checked, Tally, cubes, pick, ratio};
-use crate::claims::{ClaimError, Context, Counterexample};
-use crate::logic::{Truth, seeded};
-use crate::sensor::{Cube, Example, Mask, Probability, Process, Rates, Sensor, Table};
+use crate::claims::{Context, Counterexample};
+use crate::error::Result;
+use crate::logic::{Cube, Truth, seeded};
+use crate::sensor::{Example, Mask, Probability, Process, Rates, Sensor, Table};
 
 /// The process that shows each example as `shown` says, with the probabilities in those proportions.
 fn process(
     width: usize,
     mut shown: impl FnMut(Example) -> Vec<(Cube, Truth, u64)>,
-) -> Result<Process, ClaimError> {
+) -> Result<Process> {
     let mut masks = Vec::new();
     for example in Example::all(width) {
         let whole = format!("{}|{}", example.row(width), u8::from(example.label));
@@ -77,7 +78,7 @@ struct Setting {
 }
 
 impl Setting {
-    fn draw(seed: u64, index: u64) -> Result<Self, ClaimError> {
+    fn draw(seed: u64, index: u64) -> Result<Self> {
         let mut rng = seeded(seed, index);
         let width = rng.random_range(1..=3);
         // Some processes hide every attribute, so that some classes can never err.
@@ -108,7 +109,7 @@ impl Setting {
 fn each_setting(
     context: &Context,
     visit: impl Fn(&mut Tally, &Setting, &dyn Fn(String) -> Counterexample) + Sync,
-) -> Result<(Tally, String), ClaimError> {
+) -> Result<(Tally, String)> {
     let (count, mut tally) = (pick(context, [100, 1_000, 50_000]), Tally::default());
     tally.sweep(context, 0..count, |tally, index: u64| {
         let case = |fault| Counterexample::new(format!("in setting {index} of this seed, {fault}"));

@@ -10,11 +10,11 @@ use super::small::{
     Labelled, Tally, conflicts, fits, for_eval, for_learn, functions, labelled, learned, rows,
     table,
 };
-use crate::claims::{ClaimError, Context, Counterexample};
-use crate::logic::{Assignment, Cnf, Formula, Sample, Truth, bits};
-use crate::reduce::{Reduction, Witness};
+use crate::claims::{Context, Counterexample};
+use crate::error::Result;
+use crate::logic::{Assignment, Cnf, Formula, MAX_EXACT_WIDTH, Sample, Truth, bits};
+use crate::reduce::{SatReduction, Witness};
 use crate::sat::{Cadical, Decision, Oracle, Solver, Varisat};
-use crate::sensor::MAX_EXACT_WIDTH;
 
 /// The ways to decide a formula that are compared with its truth table.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ struct Hypotheses {
 }
 
 impl Hypotheses {
-    fn of(reduction: &dyn Reduction, width: usize) -> Result<Self, ClaimError> {
+    fn of(reduction: &dyn SatReduction, width: usize) -> Result<Self> {
         let (tables, formulas) = functions(reduction.class(), width)?.into_iter().unzip();
         let fitting =
             rows(width, &Truth::ALL).into_iter().map(|row| (row, OnceLock::new())).collect();
@@ -60,10 +60,10 @@ impl Hypotheses {
 pub fn check(
     context: &Context,
     tally: &mut Tally,
-    reduction: &dyn Reduction,
+    reduction: &dyn SatReduction,
     formulas: &Formulas,
     methods: Methods,
-) -> Result<(), ClaimError> {
+) -> Result<()> {
     let (class, variables) = (reduction.class(), formulas.variables);
     let width = reduction.rows(&formulas.cnf(0))?.width();
     let hypotheses = methods.brute_force.then(|| Hypotheses::of(reduction, width)).transpose()?;
@@ -116,7 +116,7 @@ pub fn check(
     })
 }
 
-fn solves(solver: &dyn Solver, cnf: &Cnf, context: &Context) -> Result<bool, ClaimError> {
+fn solves(solver: &dyn Solver, cnf: &Cnf, context: &Context) -> Result<bool> {
     Ok(matches!(Oracle::new(solver, context.deadline).decide(cnf)?, Decision::Satisfiable(_)))
 }
 

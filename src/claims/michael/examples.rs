@@ -4,10 +4,11 @@ use itertools::Itertools;
 use num_rational::BigRational;
 
 use super::small::{Checked, Tally, for_eval, parse, ratio, show, table};
-use crate::claims::{ClaimError, Counterexample};
+use crate::claims::Counterexample;
+use crate::error::Error;
 use crate::learn::reduction::{Substitutions, TaskReduction};
-use crate::logic::{Formula, Sample, Truth};
-use crate::sensor::{Cube, Example, Mask, Process, Sensor, SensorError, Table};
+use crate::logic::{Cube, Formula, Sample, Truth};
+use crate::sensor::{Example, Mask, Process, Sensor, SensorError, Table};
 
 /// Example, observation and probability. The last attribute is written as the label.
 pub const MASKS: [[&str; 3]; 4] = [
@@ -42,7 +43,7 @@ pub fn table_1(predictor: &str) -> Checked {
     let formula = parse(predictor)?;
     let (function, mut tally) = (table(&formula, 6), Tally::default());
     for (row, _, printed) in lines {
-        let row: Sample = row.parse().map_err(ClaimError::failed)?;
+        let row: Sample = row.parse().map_err(Error::mismatch)?;
         let value = Cube::of(row.row(0)).value(function);
         tally.check(value == printed, || {
             for_eval(format!("the prediction is {value}, not {printed}"), &formula, &row)

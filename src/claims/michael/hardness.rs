@@ -4,18 +4,20 @@ use std::collections::BTreeSet;
 
 use itertools::{Itertools, iproduct};
 
-use super::exactness::{self, Methods};
+use super::exactness;
+use super::exactness::Methods;
 use super::formulas::Formulas;
-use super::samples::Learner;
+use super::samples::LearnerUnderTest;
 use super::small::{
     Checked, FUNCTIONS, Tally, fits, for_learn, functions, labelled, pick, show, table, tables,
 };
-use crate::claims::{ClaimError, Context, Counterexample, Finding, randomised};
+use crate::claims::{Context, Counterexample, Finding, randomised};
+use crate::error::Result;
 use crate::logic::{Cnf, Formula, Lit, Var, seeded};
-use crate::reduce::{Parity, Reduction, Unate};
+use crate::reduce::{Parity, SatReduction, Unate};
 
 /// Theorems 5.2 and 5.3.
-pub fn theorem(context: &Context, reduction: &dyn Reduction) -> Checked {
+pub fn theorem(context: &Context, reduction: &dyn SatReduction) -> Checked {
     let (two, three) = pick(context, [(2, 1), (16, 7), (16, 26)]);
     let (range, mut tally) = ([Formulas::two(two), Formulas::three(three)], Tally::default());
     for formulas in &range {
@@ -30,7 +32,7 @@ pub fn theorem(context: &Context, reduction: &dyn Reduction) -> Checked {
 }
 
 /// A claim of learnability, which falls (unless RP = NP) if all the `reductions` are exact.
-pub fn refutation(context: &Context, reductions: &[&dyn Reduction]) -> Checked {
+pub fn refutation(context: &Context, reductions: &[&dyn SatReduction]) -> Checked {
     let (two, solved_clauses, three) = pick(context, [(2, 1, 1), (16, 3, 3), (16, 16, 7)]);
     let (two, three) = (Formulas::two(two), Formulas::three(three));
     let mut finding = Finding::new(
@@ -68,7 +70,7 @@ pub fn refutation(context: &Context, reductions: &[&dyn Reduction]) -> Checked {
 }
 
 /// The rows of (v) ∧ (¬v), the smallest on which a learner has to notice unsatisfiability.
-fn contradiction(reduction: &dyn Reduction) -> Result<Counterexample, ClaimError> {
+fn contradiction(reduction: &dyn SatReduction) -> Result<Counterexample> {
     let cnf = Cnf::new(1, [0, 1].map(|code| [Lit::from_code(code)]).into_iter().collect());
     let (class, sample) = (reduction.class(), reduction.rows(&cnf)?);
     let (tables, rows) = (tables(class, sample.width())?, labelled(&sample));
@@ -81,7 +83,7 @@ fn contradiction(reduction: &dyn Reduction) -> Result<Counterexample, ClaimError
 }
 
 /// The abstract's claim, which falls if the class of `reduction` is read-once and hard.
-pub fn read_once_classes(context: &Context, reduction: &dyn Reduction) -> Checked {
+pub fn read_once_classes(context: &Context, reduction: &dyn SatReduction) -> Checked {
     let (width, class) = (4, reduction.class());
     let (members, read_once) = (tables(class, width)?, read_once_functions(width));
     let outside = members.iter().filter(|table| !read_once.contains(table)).count();
@@ -119,10 +121,10 @@ fn read_once_functions(width: usize) -> BTreeSet<u64> {
 }
 
 /// Theorem 5.1, around `learner` and around one that guesses.
-pub fn wrapper(context: &Context, learner: Learner) -> Checked {
+pub fn wrapper(context: &Context, learner: LearnerUnderTest) -> Checked {
     let (clauses, trials) = pick(context, [(2, 3), (3, 6), (5, 12)]);
     let (formulas, mut tally) = (Formulas::two(clauses), Tally::default());
-    for reduction in [&Parity as &dyn Reduction, &Unate::MonotoneDecisionList] {
+    for reduction in [&Parity as &dyn SatReduction, &Unate::MonotoneDecisionList] {
         let (class, hypotheses) = (reduction.class(), functions(reduction.class(), 4)?);
         tally.sweep(context, &formulas.sets, |tally, &set| {
             let (cnf, mut rng) = (formulas.cnf(set), seeded(context.seed, set.into()));
@@ -176,8 +178,9 @@ mod tests {
     use super::super::small::{learned, verdict};
     use super::*;
     use crate::claims::Verdict::{Holds, Refuted};
-    use crate::logic::{Assignment, Class, Sample};
-    use crate::reduce::{ReadOnce, ReduceError, Witness};
+    use crate::class::Class;
+    use crate::logic::{Assignment, Sample};
+    use crate::reduce::{ReadOnce, Witness};
 
     #[derive(Clone, Copy)]
     enum Fault {
@@ -186,14 +189,14 @@ mod tests {
         WrongWitness,
     }
 
-    struct Broken<'a>(&'a dyn Reduction, Fault);
+    struct Broken<'a>(&'a dyn SatReduction, Fault);
 
-    impl Reduction for Broken<'_> {
+    impl SatReduction for Broken<'_> {
         fn class(&self) -> Class {
             self.0.class()
         }
 
-        fn rows(&self, cnf: &Cnf) -> Result<Sample, ReduceError> {
+        fn rows(&self, cnf: &Cnf) -> Result<Sample> {
             let mut rows = self.0.rows(cnf)?;
             if let (Fault::DropsRow, Some(last)) = (self.1, rows.labels_mut().last_mut()) {
                 *last = crate::logic::Truth::Star;
@@ -233,7 +236,7 @@ mod tests {
 
     #[test]
     fn a_learner_that_reads_one_row_misses_models() {
-        let hasty: Learner =
+        let hasty: LearnerUnderTest =
             |class, sample, deadline| learned(class, &sample.select([0]), deadline);
         assert_eq!(verdict(|c| wrapper(c, hasty)), Refuted);
     }

@@ -2,28 +2,30 @@
 
 use itertools::Itertools;
 
-use super::samples::{Learner, Samples, compare, describe};
+use super::samples::{LearnerUnderTest, Samples, compare, describe};
 use super::small::{
     Checked, Labelled, Tally, conflicts, fits, for_eval, for_learn, functions, labelled, pick,
     rows, sample, tables,
 };
-use crate::claims::{ClaimError, Context, Counterexample};
+use crate::claims::{Context, Counterexample};
+use crate::class::{Class, Family};
+use crate::error::Result;
 use crate::learn::reduction::{FillIn, TaskReduction};
-use crate::logic::{Class, Family, Sample, Truth, Var};
-use crate::sensor::{Cube, Example};
+use crate::logic::{Cube, Sample, Truth, Var};
+use crate::sensor::Example;
 
 const MONOTONE: Class = Class::monotone(Family::Function);
 
 /// An instance mapping, row for row.
-pub type Fill = fn(&Sample) -> Result<Vec<Labelled>, ClaimError>;
+pub type Fill = fn(&Sample) -> Result<Vec<Labelled>>;
 
 /// The library's mapping, which keeps a masked label.
-pub fn fill_in(sample: &Sample) -> Result<Vec<Labelled>, ClaimError> {
+pub fn fill_in(sample: &Sample) -> Result<Vec<Labelled>> {
     Ok(labelled(&FillIn.instances(sample)?[0]))
 }
 
 /// The paper's mapping, which sends a row with a masked label to `0…0|0`.
-pub fn paper_fill(sample: &Sample) -> Result<Vec<Labelled>, ClaimError> {
+pub fn paper_fill(sample: &Sample) -> Result<Vec<Labelled>> {
     let zero = (Cube::of(Example { point: 0, label: false }.row(sample.width())), Truth::Zero);
     Ok(fill_in(sample)?
         .into_iter()
@@ -120,7 +122,7 @@ pub fn lifted(context: &Context, guard: bool) -> Checked {
 }
 
 /// Corollary 4.5.
-pub fn classes(context: &Context, learner: Learner) -> Checked {
+pub fn classes(context: &Context, learner: LearnerUnderTest) -> Checked {
     use Family::{Cnf, Conjunction, Disjunction, Dnf, Threshold};
     let (range, mut tally) = (range(context), Tally::default());
     for (samples, family) in

@@ -5,12 +5,14 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::small::{Labelled, Tally, fits, for_learn, rows, sample, table};
-use crate::claims::{ClaimError, Context};
-use crate::logic::{Class, Formula, Sample, Truth, seeded};
-use crate::sat::Deadline;
+use crate::claims::Context;
+use crate::class::Class;
+use crate::error::Result;
+use crate::logic::{Formula, Sample, Truth, seeded};
+use crate::run::Deadline;
 
 /// A proper learner.
-pub type Learner = fn(Class, &Sample, Deadline) -> Result<Option<Formula>, ClaimError>;
+pub type LearnerUnderTest = fn(Class, &Sample, Deadline) -> Result<Option<Formula>>;
 
 /// Samples of one width.
 #[derive(Clone, Copy)]
@@ -34,8 +36,8 @@ impl Samples {
         self,
         context: &Context,
         tally: &mut Tally,
-        visit: impl Fn(&mut Tally, &[Labelled]) -> Result<(), ClaimError> + Sync,
-    ) -> Result<(), ClaimError> {
+        visit: impl Fn(&mut Tally, &[Labelled]) -> Result<()> + Sync,
+    ) -> Result<()> {
         let labels =
             if matches!(self, Self::Labelled { .. }) { &Truth::ALL[..2] } else { &Truth::ALL };
         let all = rows(self.width(), labels);
@@ -75,10 +77,10 @@ pub fn describe(range: &[Samples]) -> String {
 pub fn compare(
     tally: &mut Tally,
     context: &Context,
-    learner: Learner,
+    learner: LearnerUnderTest,
     (class, width, tables): (Class, usize, &[u64]),
     rows: &[Labelled],
-) -> Result<bool, ClaimError> {
+) -> Result<bool> {
     let sample = sample(width, rows);
     let exists = tables.iter().filter(|&&table| fits(table, rows)).count() > 0;
     tally.cases += tables.len() as u64;

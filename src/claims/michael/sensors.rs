@@ -5,11 +5,12 @@ use num_rational::BigRational;
 use num_traits::{One, Zero};
 
 use super::small::{Checked, FUNCTIONS, Tally, for_eval, functions, pick, sample, show};
-use crate::claims::{ClaimError, Context, Counterexample};
-use crate::logic::{Truth, Var};
-use crate::sensor::{Cube, Example, Outcome, Probability, Process, Sensor};
+use crate::claims::{Context, Counterexample};
+use crate::error::Result;
+use crate::logic::{Cube, Truth, Var};
+use crate::sensor::{Example, Outcome, Probability, Process, Sensor};
 
-fn probabilities(texts: &[&str]) -> Result<Vec<Probability>, ClaimError> {
+fn probabilities(texts: &[&str]) -> Result<Vec<Probability>> {
     Ok(texts.iter().map(|text| text.parse()).try_collect()?)
 }
 

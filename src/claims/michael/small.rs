@@ -4,15 +4,18 @@ use itertools::Itertools;
 use num_rational::BigRational;
 use rayon::prelude::*;
 
-use crate::claims::{ClaimError, Context, Counterexample, Finding};
+use crate::claims::{Context, Counterexample, Finding};
+use crate::class::{Class, Family};
+use crate::error::{Error, Result};
 use crate::formats::{Names, text};
-use crate::generate::concepts::{Concepts, truth_table};
-use crate::learn::{self, Answer};
-use crate::logic::{Class, Domain, Family, Formula, Observation, Sample, Truth};
-use crate::sat::{Deadline, Oracle};
-use crate::sensor::Cube;
+use crate::generate::concepts::Concepts;
+use crate::learn;
+use crate::learn::Answer;
+use crate::logic::{Cube, Domain, Formula, Observation, Sample, Truth, TruthTable};
+use crate::run::Deadline;
+use crate::sat::Oracle;
 
-pub type Checked = Result<Finding, ClaimError>;
+pub type Checked = Result<Finding>;
 /// An observation and its label.
 pub type Labelled = (Cube, Truth);
 
@@ -28,11 +31,11 @@ pub fn ratio(numerator: usize, denominator: usize) -> BigRational {
 }
 
 pub fn table(formula: &Formula, width: usize) -> u64 {
-    truth_table(formula, width)[0]
+    TruthTable::of(formula, width).word()
 }
 
-pub fn parse(formula: &str) -> Result<Formula, ClaimError> {
-    text::parse(formula, &Names::default()).map_err(ClaimError::failed)
+pub fn parse(formula: &str) -> Result<Formula> {
+    text::parse(formula, &Names::default()).map_err(Error::mismatch)
 }
 
 pub fn show(formula: &Formula) -> String {
@@ -40,12 +43,12 @@ pub fn show(formula: &Formula) -> String {
 }
 
 /// The truth tables of a class.
-pub fn tables(class: Class, width: usize) -> Result<Vec<u64>, ClaimError> {
+pub fn tables(class: Class, width: usize) -> Result<Vec<u64>> {
     Ok(Concepts::of(class, width)?.tables().map(|table| table[0]).collect())
 }
 
 /// Each function of a class, as a truth table and as a formula.
-pub fn functions(class: Class, width: usize) -> Result<Vec<(u64, Formula)>, ClaimError> {
+pub fn functions(class: Class, width: usize) -> Result<Vec<(u64, Formula)>> {
     let concepts = Concepts::of(class, width)?;
     Ok((0..concepts.len())
         .map(|index| (concepts.table(index)[0], concepts.formula(index)))
@@ -85,11 +88,7 @@ pub fn fits(table: u64, rows: &[Labelled]) -> bool {
 }
 
 /// The answer of the library's complete learner.
-pub fn learned(
-    class: Class,
-    sample: &Sample,
-    deadline: Deadline,
-) -> Result<Option<Formula>, ClaimError> {
+pub fn learned(class: Class, sample: &Sample, deadline: Deadline) -> Result<Option<Formula>> {
     Ok(match learn::any(class, sample, &Oracle::embedded(deadline))? {
         Answer::Hypothesis(hypothesis) => Some(hypothesis),
         Answer::None(_) => None,
@@ -156,8 +155,8 @@ impl Tally {
         &mut self,
         context: &Context,
         items: impl IntoParallelIterator<Item = T>,
-        visit: impl Fn(&mut Self, T) -> Result<(), ClaimError> + Sync,
-    ) -> Result<(), ClaimError> {
+        visit: impl Fn(&mut Self, T) -> Result<()> + Sync,
+    ) -> Result<()> {
         let step = |mut tally, item| {
             context.deadline.check()?;
             visit(&mut tally, item).map(|()| tally)

@@ -11,8 +11,8 @@ use super::small::{
     Checked, Labelled, Tally, conflicts, fits, for_eval, functions, pick, ratio, sample, show,
 };
 use crate::claims::{Context, Counterexample};
+use crate::class::{Class, Family};
 use crate::learn::bounds::{Guarantee, hoeffding_failure};
-use crate::logic::{Class, Family};
 use crate::sensor::{Example, Process};
 
 /// Rates and margins are multiples of one over this.

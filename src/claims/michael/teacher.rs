@@ -8,14 +8,16 @@ use super::small::{
     Checked, Labelled, Tally, conflicts, cubes, fits, for_eval, for_learn, functions, pick, ratio,
     sample, table, tables,
 };
-use crate::claims::{ClaimError, Context, Finding};
+use crate::claims::{Context, Finding};
+use crate::class::{Class, Family};
+use crate::error::Result;
 use crate::learn::bounds::Guarantee;
-use crate::learn::{LearnError, relevant};
-use crate::logic::{Class, Family, Formula, Sample, Truth};
+use crate::learn::relevant;
+use crate::logic::{Formula, Sample, Truth};
 use crate::sat::Oracle;
 
 /// A learner of DNFs with at most k terms.
-pub type Proper = fn(usize, &Sample, &Oracle<'_>) -> Result<Option<Formula>, LearnError>;
+pub type Proper = fn(usize, &Sample, &Oracle<'_>) -> Result<Option<Formula>>;
 /// The rows that the paper's learner needs for k terms.
 pub type Size = fn(usize, Guarantee) -> f64;
 
@@ -30,7 +32,7 @@ struct Lessons {
 }
 
 impl Lessons {
-    fn all(width: usize, k: usize) -> Result<Vec<Self>, ClaimError> {
+    fn all(width: usize, k: usize) -> Result<Vec<Self>> {
         let cubes = cubes(width);
         let lessons = |(table, concept)| {
             let with = |value| {
@@ -116,12 +118,7 @@ pub fn check(context: &Context, proper: Proper, size: Size) -> Checked {
     Ok(finding)
 }
 
-fn learners(
-    tally: &mut Tally,
-    context: &Context,
-    lessons: &Lessons,
-    proper: Proper,
-) -> Result<(), ClaimError> {
+fn learners(tally: &mut Tally, context: &Context, lessons: &Lessons, proper: Proper) -> Result<()> {
     let Lessons { width, k, concept, positives, negatives } = lessons;
     let class = Class::of(Family::TermDnf(*k));
     tally.check(positives.len() < 1 << k, || {
@@ -153,7 +150,7 @@ fn learners(
     Ok(())
 }
 
-fn sample_sizes(tally: &mut Tally, lessons: &Lessons, size: Size) -> Result<(), ClaimError> {
+fn sample_sizes(tally: &mut Tally, lessons: &Lessons, size: Size) -> Result<()> {
     for (epsilon, delta, thousandths) in [(10, 10, 101), (40, 70, 500), (20, 5, 125)] {
         let each = ratio(thousandths, 1000);
         if lessons.negatives.is_empty() || thousandths * lessons.positives.len() > 1000 {

@@ -1,22 +1,26 @@
 //! `autodidact query learn`.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::process::Command;
 
-use anyhow::{Context, bail};
-use autodidact::formats::formula::{self, FormulaFile};
-use autodidact::formats::{Input, Names, text};
-use autodidact::logic::{Class, Family, Formula};
-use autodidact::query::learn::{self, Confirmation, Identified};
-use autodidact::query::teacher::{Adversary, FormulaTeacher, Program, Teacher};
-use autodidact::query::{ConceptClass, Cost, Dialogue, Oracles, QueryError, Step, TruthTable};
 use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
 
 use super::{ClassOptions, ORACLES_HELP, queries};
-use crate::cli::common::HeaderArgs;
-use crate::cli::{Common, Exit, output};
+use crate::cli::common::{Common, Exit, HeaderArgs};
+use crate::cli::output;
+use crate::error::{Error, Result, ensure};
+use crate::formats::formula::FormulaFile;
+use crate::formats::{Input, Names, formula, text};
+use crate::logic::{Formula, TruthTable};
+use crate::query::learn::{Confirmation, Identified};
+use crate::query::teacher::{Adversary, FormulaTeacher, Program, Teacher};
+use crate::query::{ConceptClass, Cost, Dialogue, Oracles, QueryError, Step, learn};
+use crate::run::Deadline;
+use crate::run::record::write_line;
+use crate::words::counted;
 
 /// Identify a target by asking a teacher
 #[derive(clap::Args)]
@@ -28,8 +32,8 @@ pub struct Args {
     #[arg(long, value_name = "LIST", default_value = "mem,equ", help = ORACLES_HELP)]
     oracles: Oracles,
     /// The algorithm
-    #[arg(long, value_enum, default_value_t = Learner::Learner1)]
-    learner: Learner,
+    #[arg(long, value_enum, default_value_t = QueryAlgorithm::Learner1)]
+    learner: QueryAlgorithm,
     /// Print each query and its answer, as learner1 and learner2 do by default
     #[arg(long)]
     trace: bool,
@@ -69,7 +73,7 @@ struct TeacherOptions {
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
-enum Learner {
+enum QueryAlgorithm {
     /// The best query of each round, for any class that can be listed
     Learner1,
     /// The same with the target's size unknown: doubling, then verification
@@ -84,20 +88,7 @@ enum Learner {
     Horn,
 }
 
-impl Learner {
-    /// The learner that needs no list of `class`, if there is one.
-    fn scaling_to(class: Class) -> Option<&'static str> {
-        match (class.family, class.monotone) {
-            (Family::Conjunction, _) => Some("conjunction"),
-            (Family::Parity, _) => Some("parity"),
-            (
-                Family::Dnf(_) | Family::TermDnf(_) | Family::ReadOnceDnf(_) | Family::Function,
-                true,
-            ) => Some("monotone-dnf"),
-            _ => None,
-        }
-    }
-
+impl QueryAlgorithm {
     fn run(
         self,
         class: Option<&ConceptClass>,
@@ -119,7 +110,7 @@ impl Learner {
 type Learned = (Formula, Option<Identified>);
 
 #[derive(Default, Serialize)]
-struct Record {
+struct Identification {
     status: &'static str,
     concepts: Option<usize>,
     hypothesis: Option<Formula>,
@@ -135,12 +126,12 @@ struct Record {
 }
 
 impl TeacherOptions {
-    fn formula(&self) -> anyhow::Result<Option<FormulaFile>> {
+    fn formula(&self) -> Result<Option<FormulaFile>> {
         let source = match (&self.target, &self.formula) {
             (Some(input), _) => {
                 return Ok(Some(formula::read(input, self.format, self.header.header())?));
             }
-            (_, Some(text)) => autodidact::formats::Source::from_text("--formula", text.as_str()),
+            (_, Some(text)) => crate::formats::Source::from_text("--formula", text.as_str()),
             _ => return Ok(None),
         };
         Ok(Some(formula::read_source(source, formula::Format::Text, self.header.header())?))
@@ -151,19 +142,20 @@ impl TeacherOptions {
         target: Option<Formula>,
         attributes: usize,
         class: Option<&'a ConceptClass>,
-    ) -> anyhow::Result<Box<dyn Teacher + 'a>> {
+    ) -> Result<Box<dyn Teacher + 'a>> {
         Ok(if let Some(target) = target {
             Box::new(FormulaTeacher::new(target, attributes)?)
         } else if let Some(table) = self.table {
             if table.attributes() != attributes {
-                bail!(QueryError::Width { target: table.attributes(), class: attributes });
+                return Err(
+                    QueryError::Width { target: table.attributes(), class: attributes }.into()
+                );
             }
             Box::new(table)
         } else if let [program, arguments @ ..] = &self.command[..] {
-            autodidact::process::kill_groups_on_signal()?;
             Box::new(Program::start(Command::new(program).args(arguments), attributes)?)
         } else {
-            Box::new(Adversary::new(class.context(NO_TEACHER)?))
+            Box::new(Adversary::new(class.ok_or_else(|| Error::invalid(NO_TEACHER))?))
         })
     }
 
@@ -177,18 +169,19 @@ impl TeacherOptions {
 
 const NO_TEACHER: &str = "give a teacher: --target, --formula, --table, a command after --, or a class for the adversary";
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
+pub fn run(args: Args, common: &Common) -> Result<Exit> {
     let deadline = common.deadline();
-    let lists = matches!(args.learner, Learner::Learner1 | Learner::Learner2);
+    let lists = matches!(args.learner, QueryAlgorithm::Learner1 | QueryAlgorithm::Learner2);
     let file = args.teacher.formula()?;
     let width =
         file.as_ref().map(|file| file.declared_width.unwrap_or(0).max(file.formula.width()));
     let width = width.or(args.teacher.table.as_ref().map(TruthTable::attributes));
     let (target, names) =
         file.map_or((None, Names::default()), |file| (Some(file.formula), file.names));
-    let class = list_class(&args, lists, width)?;
+    let class = list_class(&args, lists, width, common.preparation())?;
     let attributes = class.as_ref().map(ConceptClass::attributes).or(args.class.n).or(width);
-    let attributes = attributes.context("give --n, the number of attributes")?;
+    let attributes =
+        attributes.ok_or_else(|| Error::invalid("give --n, the number of attributes"))?;
     let mut teacher = args.teacher.teacher(target, attributes, class.as_ref())?;
 
     let mut out = output::stdout();
@@ -201,7 +194,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
         });
     } else if traces {
         if let Some(class) = &class {
-            writeln!(out, "{}, oracles {}", output::counted(class.len(), "concept"), args.oracles)?;
+            writeln!(out, "{}, oracles {}", counted(class.len(), "concept"), args.oracles)?;
         }
         dialogue = dialogue.observed(|step| write_step(&mut out, step, &names));
     }
@@ -212,7 +205,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
         line["oracles"] = json!(args.oracles);
         line["n"] = json!(attributes);
         line["transcript"] = json!(traces.then_some(transcript));
-        output::json_line(&mut out, &line)?;
+        write_line(&mut out, &line)?;
     } else {
         write_record(&mut out, &record)?;
     }
@@ -225,54 +218,60 @@ fn list_class(
     args: &Args,
     lists: bool,
     width: Option<usize>,
-) -> anyhow::Result<Option<ConceptClass>> {
+    deadline: Deadline,
+) -> Result<Option<ConceptClass>> {
     let (named, options) = (args.class.named(), &args.class);
     if !lists && !args.teacher.is_adversary() {
-        anyhow::ensure!(
+        ensure!(
             options.concepts.is_none(),
             "this learner has its own class, and takes no --concepts"
         );
         let own = clap::ValueEnum::to_possible_value(&args.learner).expect("no learner is hidden");
         let own = own.get_name();
         let fits = options.class.as_deref().is_none_or(|name| name == own);
-        anyhow::ensure!(
-            fits || named?.and_then(Learner::scaling_to) == Some(own),
+        ensure!(
+            fits || named?.and_then(|class| class.definition().query_learner()) == Some(own),
             "--learner {own} has its own class, which is not that of --class"
         );
         return Ok(None);
     }
-    anyhow::ensure!(lists || options.class.is_some() || options.concepts.is_some(), NO_TEACHER);
-    let scaling = named?.and_then(Learner::scaling_to).filter(|_| lists);
-    options.list(width).map(Some).map_err(|error| match (error.downcast_ref(), scaling) {
-        (Some(QueryError::TooLarge(_)), Some(learner)) => {
-            anyhow::anyhow!("{error}; --learner {learner} needs no list of them")
+    ensure!(lists || options.class.is_some() || options.concepts.is_some(), "{NO_TEACHER}");
+    let scaling = named?.and_then(|class| class.definition().query_learner()).filter(|_| lists);
+    options.list(width, deadline).map(Some).map_err(|error| match (&error, scaling) {
+        (Error::Limit { .. }, Some(learner)) => {
+            Error::Invalid(format!("{error}; --learner {learner} needs no list of them"))
         }
         _ => error,
     })
 }
 
 fn learn_and_confirm(
-    learner: Learner,
+    learner: QueryAlgorithm,
     class: Option<&ConceptClass>,
     names: &Names,
     mut dialogue: Dialogue,
-) -> Result<Record, QueryError> {
+) -> Result<Identification, QueryError> {
     let learned = learner.run(class, &mut dialogue);
     let cost = dialogue.cost().clone();
     let confirmed =
         learned.and_then(|learned| Ok((learn::confirm(&learned.0, &mut dialogue)?, learned)));
     let confirming_queries = dialogue.cost().queries - cost.queries;
     let concepts = class.map(ConceptClass::len);
-    let record =
-        Record { status: "unknown", concepts, cost, confirming_queries, ..Record::default() };
+    let record = Identification {
+        status: "unknown",
+        concepts,
+        cost,
+        confirming_queries,
+        ..Identification::default()
+    };
     let (confirmation, (hypothesis, identified)) = match confirmed {
-        Err(QueryError::OutOfTime) => return Ok(record),
+        Err(QueryError::Failed(Error::Undecided(_))) => return Ok(record),
         other => other?,
     };
     let goodness =
-        identified.and_then(|found| found.goodness).filter(|_| learner == Learner::Learner1);
+        identified.and_then(|found| found.goodness).filter(|_| learner == QueryAlgorithm::Learner1);
     let text = text::display(&hypothesis, names).to_string();
-    Ok(Record {
+    Ok(Identification {
         status: "learned",
         text: Some(text),
         hypothesis: Some(hypothesis),
@@ -305,7 +304,7 @@ fn write_step(out: &mut impl Write, step: Step, names: &Names) -> io::Result<()>
     out.flush()
 }
 
-fn write_record(out: &mut impl Write, record: &Record) -> io::Result<()> {
+fn write_record(out: &mut impl Write, record: &Identification) -> io::Result<()> {
     let grounds = match record.confirmation {
         Some(Confirmation::Proved) => "proved equivalent to the target by SAT",
         Some(Confirmation::Affirmed) => "the teacher says that it is the target",

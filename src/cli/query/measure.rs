@@ -1,19 +1,23 @@
 //! `autodidact query measure`.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
-use autodidact::query::measure::{
-    self, Bounds, Effort, Fingerprint, Game, Measures, Next, Specifying, Strategy,
-};
-use autodidact::query::{
-    ConceptClass, Fraction, Oracle, Oracles, QueryError, Relation, point_text,
-};
 use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::{ClassOptions, ORACLES_HELP};
-use crate::cli::{Common, Exit, output};
+use crate::cli::common::{Common, Exit};
+use crate::cli::output;
+use crate::error::Result;
+use crate::logic::point_text;
+use crate::query::measure::{
+    Bounds, Effort, Fingerprint, Game, Measures, Next, Specifying, Strategy,
+};
+use crate::query::{ConceptClass, Fraction, OracleKind, Oracles, QueryError, Relation, measure};
+use crate::run::record::write_line;
+use crate::words::counted;
 
 /// The most concepts or queries that a line of text names.
 const SHOWN: usize = 12;
@@ -52,9 +56,9 @@ struct Shared<'a> {
     fingerprints: Option<(Vec<usize>, Vec<Fingerprint>)>,
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
+pub fn run(args: Args, common: &Common) -> Result<Exit> {
     let effort = Effort { factor: args.effort, deadline: common.deadline() };
-    let class = args.class.list(None)?;
+    let class = args.class.list(None, common.preparation())?;
     let (rows, shared) = rayon::join(
         || match args.all {
             true => Ok(Measures::compared(&class, effort)),
@@ -67,7 +71,7 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     let mut out = output::stdout();
     if common.json {
         for (oracles, row) in &rows {
-            output::json_line(&mut out, &shared.record(*oracles, row.as_ref()))?;
+            write_line(&mut out, &shared.record(*oracles, row.as_ref()))?;
         }
     } else {
         shared.write(&mut out, &rows, args.all)?;
@@ -89,7 +93,7 @@ impl<'a> Shared<'a> {
     fn of(class: &'a ConceptClass, fingerprint: bool, effort: Effort) -> Result<Self, QueryError> {
         let teaching = measure::teaching_dimension(class, effort);
         let extended = measure::extended_teaching_dimension(class, &teaching, effort)?;
-        let equ = Oracle::Strong(Relation::Equivalence).into();
+        let equ = OracleKind::Strong(Relation::Equivalence).into();
         let hardest = if fingerprint { Game::new(class, equ, effort)?.goodness() } else { None };
         let fingerprints = hardest.map(|hardest| {
             let fingerprints = measure::fingerprints(class, &hardest.subset);
@@ -182,12 +186,7 @@ impl<'a> Shared<'a> {
 
     fn write(&self, out: &mut impl Write, rows: &[Row], as_table: bool) -> io::Result<()> {
         let (concepts, attributes) = (self.class.len(), self.class.attributes());
-        writeln!(
-            out,
-            "{} on {}",
-            output::counted(concepts, "concept"),
-            output::counted(attributes, "attribute")
-        )?;
+        writeln!(out, "{} on {}", counted(concepts, "concept"), counted(attributes, "attribute"))?;
         let line = |name: &str, value: &dyn Display, witness| {
             vec![name.into(), value.to_string(), witness]
         };
@@ -272,7 +271,7 @@ fn write_comparison(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
     let header = ["oracles", "optimal queries", "goodness", "specifying queries"];
     let mut lines = vec![header.map(String::from).to_vec()];
     for (oracles, row) in rows {
-        let is_all = Oracle::all().all(|oracle| oracles.contains(oracle));
+        let is_all = OracleKind::all().all(|oracle| oracles.contains(oracle));
         let name = if is_all { "all eleven".into() } else { oracles.to_string() };
         lines.push(match row {
             Ok(row) => {

@@ -3,12 +3,13 @@
 mod learn;
 mod measure;
 
-use anyhow::Context;
-use autodidact::formats::Input;
-use autodidact::logic::{Class, MAX_VARIABLES};
-use autodidact::query::{ConceptClass, QueryError};
-
-use super::{Common, Exit, output};
+use crate::class::Class;
+use crate::cli::common::{Common, Exit, K_HELP, classes};
+use crate::error::{Error, Result, ensure};
+use crate::formats::Input;
+use crate::logic::MAX_VARIABLES;
+use crate::query::ConceptClass;
+use crate::run::Deadline;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -31,12 +32,9 @@ const ORACLES_HELP: &str = "Any of mem, equ, sup, sub, dis and exh, and of wequ,
 #[derive(clap::Args)]
 #[command(next_help_heading = "The class")]
 struct ClassOptions {
-    /// parity, conjunction, disjunction, dnf, cnf, read-once-dnf, read-once-cnf, term-dnf, threshold,
-    /// decision-list or function; monotone- before any but parity allows unnegated attributes only
-    #[arg(long, value_name = "CLASS")]
+    #[arg(long, value_name = "CLASS", help = classes())]
     class: Option<String>,
-    /// The most literals in a term, clause or test; for term-dnf, the most terms
-    #[arg(long, value_name = "K", requires = "class")]
+    #[arg(long, value_name = "K", help = K_HELP, requires = "class")]
     k: Option<usize>,
     /// The number of attributes
     #[arg(long, value_name = "N", value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(..=MAX_VARIABLES as u64))]
@@ -47,43 +45,34 @@ struct ClassOptions {
 }
 
 impl ClassOptions {
-    fn named(&self) -> anyhow::Result<Option<Class>> {
-        Ok(self.class.as_ref().map(|name| Class::parse(name, self.k)).transpose()?)
+    fn named(&self) -> Result<Option<Class>> {
+        self.class.as_ref().map(|name| Class::parse(name, self.k)).transpose()
     }
 
     /// Lists the class. A named one has `attributes` attributes unless `--n` says otherwise.
-    fn list(&self, attributes: Option<usize>) -> anyhow::Result<ConceptClass> {
+    fn list(&self, attributes: Option<usize>, deadline: Deadline) -> Result<ConceptClass> {
         let Some(input) = &self.concepts else {
-            let class = self.named()?.context("give a class: --class with --n, or --concepts")?;
-            let attributes =
-                self.n.or(attributes).context("--class needs --n, the number of attributes")?;
-            return Ok(ConceptClass::named(class, attributes)?);
+            let class = self
+                .named()?
+                .ok_or_else(|| Error::invalid("give a class: --class with --n, or --concepts"))?;
+            let attributes = self
+                .n
+                .or(attributes)
+                .ok_or_else(|| Error::invalid("--class needs --n, the number of attributes"))?;
+            return Ok(ConceptClass::named(class, attributes, deadline)?);
         };
-        let class = ConceptClass::read(input.open()?)?;
-        if let Some(n) = self.n.filter(|&n| n != class.attributes()) {
-            anyhow::bail!(
-                "--n is {n}, but {input} has truth tables for n = {}",
-                class.attributes()
-            );
-        }
+        let class = ConceptClass::read(input.open_until(deadline)?)?;
+        let (n, own) = (self.n.unwrap_or(class.attributes()), class.attributes());
+        ensure!(n == own, "--n is {n}, but {input} has truth tables for n = {own}");
         Ok(class)
     }
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
-    let result = match args.command {
+pub fn run(args: Args, common: &Common) -> Result<Exit> {
+    match args.command {
         Command::Learn(args) => learn::run(args, common),
         Command::Measure(args) => measure::run(args, common),
-    };
-    result.or_else(|error| {
-        let exit = match error.downcast_ref() {
-            Some(QueryError::OutOfTime) => Exit::Undecided,
-            Some(QueryError::Solver(_)) => Exit::CheckFailed,
-            _ => return Err(error),
-        };
-        output::error(error);
-        Ok(exit)
-    })
+    }
 }
 
 /// `1 query`, `2 queries`.

@@ -2,14 +2,16 @@
 
 use std::io::Write;
 
-use autodidact::formats::{Input, Names, text};
-use autodidact::logic::{Cnf, Formula, Sample, Var};
-use autodidact::reduce::Reduction;
-use autodidact::verify::{Learned, Report, Status, Verifier};
 use console::style;
 use itertools::Itertools;
 
-use crate::cli::output::{self, counted};
+use crate::cli::output;
+use crate::error::Result;
+use crate::formats::{Input, Names, text};
+use crate::logic::{Cnf, Formula, Sample, Var};
+use crate::reduce::SatReduction;
+use crate::verify::{Learned, Report, Status, Verifier};
+use crate::words::{counted, printable};
 
 /// Larger instances are told without their rows and formulas, which would fill many screens.
 const MOST_COLUMNS: usize = 40;
@@ -21,7 +23,7 @@ pub fn write(
     cnf: &Cnf,
     verifier: &Verifier,
     report: &Report,
-) -> anyhow::Result<()> {
+) -> Result<()> {
     let (variables, clauses) =
         (counted(cnf.variables(), "variable"), counted(cnf.clauses().len(), "clause"));
     writeln!(out, "{}: {variables}, {clauses}", style(input).bold())?;
@@ -41,27 +43,40 @@ pub fn write(
         (None, Status::Unsat) => writeln!(out, "The solver finds no model.")?,
         (None, _) => writeln!(out, "The solver gives no answer.")?,
     }
+    let compacted = cnf.compacted();
+    let cnf = compacted.as_ref().map_or(cnf, |(few, _)| few);
+    if compacted.is_some() {
+        writeln!(
+            out,
+            "The reductions get only the {} in use.",
+            counted(cnf.variables(), "variable")
+        )?;
+    }
     for (reduction, learned) in verifier.reductions.iter().zip(&report.reductions) {
         if learned.consistent.is_some() {
-            write_reduction(out, cnf, &**reduction, learned, report)?;
+            write_reduction(out, cnf, &**reduction, learned, report, compacted.is_some())?;
         }
     }
     writeln!(out, "\nVerdict: {}", super::listing::verdict(report))?;
-    report.causes.iter().try_for_each(|cause| writeln!(out, "  {cause}"))?;
+    report
+        .causes
+        .iter()
+        .try_for_each(|cause| writeln!(out, "  {}", printable(&output::with_flags(cause))))?;
     Ok(writeln!(out)?)
 }
 
 fn write_reduction(
     out: &mut impl Write,
     cnf: &Cnf,
-    reduction: &dyn Reduction,
+    reduction: &dyn SatReduction,
     learned: &Learned,
     report: &Report,
-) -> anyhow::Result<()> {
+    is_renumbered: bool,
+) -> Result<()> {
     let rows = reduction.rows(cnf)?;
     let size = format!("{} of {}", counted(rows.len(), "row"), counted(rows.width(), "column"));
     writeln!(out, "\n{}: {size}", style(reduction.class()).bold())?;
-    let small = rows.width() <= MOST_COLUMNS && rows.len() <= MOST_ROWS;
+    let small = !is_renumbered && rows.width() <= MOST_COLUMNS && rows.len() <= MOST_ROWS;
     let witness =
         report.model.as_ref().filter(|_| small).map(|model| reduction.witness(cnf, model));
     let names: Names = Var::all(rows.width().min(MOST_COLUMNS))

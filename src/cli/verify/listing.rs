@@ -1,23 +1,26 @@
 //! The line that `verify` prints for each file, and its closing summary.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::time::Instant;
 
-use autodidact::formats::Input;
-use autodidact::verify::sweep::{Finished, Sweep};
-use autodidact::verify::{Options, Report, Status, Verdict};
 use console::{StyledObject, measure_text_width, style};
 use itertools::Itertools;
 
-use crate::cli::output::{self, counted};
-use crate::cli::{Common, Exit};
+use crate::cli::common::{Common, Exit, unlimited};
+use crate::cli::output;
+use crate::error::Result;
+use crate::formats::Input;
+use crate::run::record::{stamped, write_line};
+use crate::verify::sweep::{Finished, Sweep};
+use crate::verify::{Options, Report, Status, Verdict};
+use crate::words::{counted, printable};
 
 pub fn show(
     sweep: &Sweep,
     options: &Options,
     common: &Common,
-    verify: impl Fn(&Input) -> io::Result<Report> + Sync,
-) -> anyhow::Result<Exit> {
+    verify: impl Fn(&Input) -> Result<Report> + Sync,
+) -> Result<Exit> {
     let (mut out, start) = (output::stdout(), Instant::now());
     let name_width =
         sweep.files().map(|input| measure_text_width(&input.to_string())).fold(4, usize::max);
@@ -30,23 +33,29 @@ pub fn show(
     let mut tally = Tally::default();
     let verify = |input: &Input| {
         bar.set_message(input.to_string());
-        verify(input).inspect(|_| bar.inc(1))
+        let mut report = verify(input)?;
+        report.causes.iter_mut().for_each(|cause| *cause = output::with_flags(&cause));
+        bar.inc(1);
+        Ok(report)
     };
-    sweep.run(verify, |Finished { record, reused }| {
+    let ended = sweep.run(unlimited(), verify, |Finished { record, reused }| {
         tally.add(&record.report, reused);
         bar.inc(reused.into());
         bar.suspend(|| {
             if common.json {
-                output::json_line(&mut out, &record)
+                write_line(&mut out, &stamped(&record))
             } else {
-                writeln!(out, "{}", lines.line(&record.file, &record.report))
+                writeln!(out, "{}", lines.line(&printable(&record.file), &record.report))
             }?;
             out.flush()?;
-            explain_causes(&record.file, &record.report);
+            explain_causes(&printable(&record.file), &record.report);
             Ok(())
         })
-    })?;
+    });
     bar.finish_and_clear();
+    if let Err(error) = ended {
+        return Ok(output::failure(&error).max(tally.worst().into()));
+    }
     if !common.json {
         writeln!(
             out,

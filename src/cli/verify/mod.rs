@@ -3,22 +3,26 @@
 mod explain;
 mod listing;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
+use std::time::Duration;
 
-use anyhow::Context;
-use autodidact::formats::Input;
-use autodidact::formats::dimacs::{self, Header};
-use autodidact::shard::Shard;
-use autodidact::verify::sweep::Sweep;
-use autodidact::verify::{Limits, Options, SolverChoice, Verifier, isolate};
-use autodidact::{process, reduce};
 use clap::builder::PossibleValuesParser;
 use itertools::Itertools;
+use serde::Serialize;
 
 use super::common::HeaderArgs;
-use super::{Common, Exit, output};
+use super::output;
+use crate::cli::common::{Common, Exit, unlimited};
+use crate::error::{Error, Result};
+use crate::formats::Input;
+use crate::reduce;
+use crate::run::record::{stamped, write_line};
+use crate::run::{Deadline, Shard};
+use crate::verify::results::Limits;
+use crate::verify::sweep::Sweep;
+use crate::verify::{Options, SolverChoice, Verifier, isolate};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -39,7 +43,7 @@ pub struct Args {
     /// The embedded solver
     #[arg(long, value_name = "NAME", default_value = "cadical")]
     solver: Embedded,
-    /// A competition-format solver instead; {cnf} is the formula's file and {lrat} the proof's
+    /// A competition-format solver instead; {cnf} is the formula's file and {lrat} the proof's, {model} the answer's
     #[arg(long, value_name = "COMMAND", conflicts_with = "solver", value_parser = command)]
     solver_cmd: Option<SolverChoice>,
     /// A second solver that must give each formula the same answer
@@ -47,9 +51,9 @@ pub struct Args {
     cross_check: Option<Embedded>,
     /// Save a certificate for each certified file, for `recheck`
     #[arg(long, value_name = "DIR")]
-    certificates: Option<PathBuf>,
+    certificates: Option<String>,
     /// Walk through each file: the rows, the hypothesis, the assignment
-    #[arg(long, conflicts_with_all = ["json", "results", "memory"])]
+    #[arg(long, conflicts_with_all = ["results", "memory"])]
     explain: bool,
     #[command(flatten)]
     header: HeaderArgs,
@@ -102,18 +106,18 @@ fn bytes(text: &str) -> Result<u64, &'static str> {
     Ok((megabytes * f64::from(1 << 20)) as u64)
 }
 
-pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
+pub fn run(args: Args, common: &Common) -> Result<Exit> {
     if let Some(settings) = &args.worker {
         return work(settings, &Input::new(&args.paths[0]));
     }
-    reduce::check_k(args.reductions.iter().map(String::as_str), args.k)?;
+
     let options = Options {
         reductions: args.reductions.into_iter().unique().collect(),
         k: args.k,
         solver: args.solver_cmd.unwrap_or(args.solver.into()),
         cross_check: args.cross_check.map(Into::into),
-        ignore_header: args.header.header() == Header::Ignore,
-        certificates: args.certificates,
+        ignore_header: args.header.ignore_header,
+        certificates: args.certificates.map(PathBuf::from),
     };
     let limits =
         Limits { timeout: common.timeout.map(|limit| limit.as_secs_f64()), memory: args.memory };
@@ -124,59 +128,75 @@ pub fn run(args: Args, common: &Common) -> anyhow::Result<Exit> {
     }
     if args.results.is_some() || args.memory.is_some() {
         let (program, settings) =
-            (std::env::current_exe()?, serde_json::to_string(&(&options, limits))?);
+            (std::env::current_exe()?, serde_json::json!([&options, limits]).to_string());
         return listing::show(&sweep, &options, common, |input| {
             isolate::run(
                 Command::new(&program)
                     .args(["verify", "--worker", &settings, "--"])
                     .arg(input.path()),
+                input,
+                &options,
+                unlimited(),
             )
         });
     }
-    guard_children(&options)?;
     if args.explain {
-        return walk_through(&sweep, &verifier, limits);
+        return walk_through(&sweep, &verifier, common);
     }
     listing::show(&sweep, &options, common, |input| {
-        Ok(verifier.verify_file(input, limits.deadline()))
+        Ok(verifier.verify_file(input, common.deadline()))
     })
 }
 
-fn guard_children(options: &Options) -> io::Result<()> {
-    if matches!(options.solver, SolverChoice::Command(..)) {
-        process::kill_groups_on_signal()
-    } else {
-        Ok(())
-    }
-}
-
-fn work(settings: &str, input: &Input) -> anyhow::Result<Exit> {
+fn work(settings: &str, input: &Input) -> Result<Exit> {
     let (options, limits): (Options, Limits) =
-        serde_json::from_str(settings).context("--worker")?;
-    guard_children(&options)?;
-    isolate::confine(limits)?;
+        serde_json::from_str(settings).map_err(Error::invalid)?;
+    isolate::confine(limits.memory)?;
+    let deadline = Deadline::after(
+        limits.timeout.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
+    );
     let mut out = output::stdout();
-    output::json_line(&mut out, &options.verifier()?.verify_file(input, limits.deadline()))?;
+    write_line(&mut out, &options.verifier()?.verify_file(input, deadline))?;
     out.flush()?;
     Ok(Exit::Answered)
 }
 
-fn walk_through(sweep: &Sweep, verifier: &Verifier, limits: Limits) -> anyhow::Result<Exit> {
+fn walk_through(sweep: &Sweep, verifier: &Verifier, common: &Common) -> Result<Exit> {
+    #[derive(Serialize)]
+    struct Explained<R> {
+        #[serde(flatten)]
+        result: R,
+        explanation: String,
+    }
+    if common.json {
+        console::set_colors_enabled(false);
+    }
     let (mut out, mut exit) = (output::stdout(), Exit::Answered);
     for input in sweep.files() {
-        match input.open().and_then(|source| dimacs::read(source, verifier.header)) {
-            Ok(file) => {
-                let report =
-                    verifier.verify_named(&input.to_string(), &file.cnf, limits.deadline());
-                explain::write(&mut out, input, &file.cnf, verifier, &report)?;
-                out.flush()?;
-                exit = exit.max(report.verdict.into());
-            }
+        let deadline = common.deadline();
+        let cnf = match verifier.read(input, deadline) {
+            Ok(cnf) => cnf,
             Err(error) => {
-                output::error(error);
-                exit = exit.max(Exit::BadInput);
+                exit = exit.max(output::failure(&error));
+                continue;
             }
+        };
+        let (report, mut text) = (verifier.verify(&input.name(), &cnf, deadline), Vec::new());
+        exit = exit.max(report.verdict.into());
+        explain::write(&mut text, input, &cnf, verifier, &report)?;
+        if common.json {
+            let result = sweep.record(input, report, None);
+            write_line(
+                &mut out,
+                &Explained {
+                    result: stamped(&result),
+                    explanation: String::from_utf8_lossy_owned(text),
+                },
+            )?;
+        } else {
+            out.write_all(&text)?;
         }
+        out.flush()?;
     }
     Ok(exit)
 }

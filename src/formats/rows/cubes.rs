@@ -1,7 +1,8 @@
 //! Cubes: `a -1 2 0` is the row in which x1 is 0, x2 is 1 and the rest are masked.
 
 use super::{Words, excerpt, number, split_label, tokens};
-use crate::formats::{Cause, ReadError, Source};
+use crate::error::{Cause, ReadError};
+use crate::formats::Source;
 use crate::logic::{Lists, Lit, MAX_VARIABLES, Sample, Truth, bits};
 
 /// The most rows times attributes that [`read`](super::read) makes of cubes. Streams have no limit.
@@ -45,11 +46,15 @@ impl Parser {
             return Err(Cause::Syntax("text follows the 0 that ends the cube".into()));
         }
         self.lits.sort_unstable();
-        if let Some(pair) = self.lits.windows(2).find(|pair| pair[0] == !pair[1]) {
-            let number = pair[0].var().number();
-            return Err(Cause::Content(format!("the cube has both {number} and -{number}")));
-        }
         Ok(Some(label))
+    }
+
+    /// What is wrong with the last cube if it gives a variable both values, so that it masks no example.
+    pub fn contradiction(&self) -> Option<Cause> {
+        let number = self.lits.array_windows().find(|&&[a, b]| a == !b)?[0].var().number();
+        Some(Cause::Content(format!(
+            "the cube is contradictory: it has both {number} and -{number}"
+        )))
     }
 }
 
@@ -75,6 +80,7 @@ pub(super) fn read(mut source: Source) -> Result<Sample, ReadError> {
         let Some(label) = parser.parse(line).map_err(|cause| source.error(number, cause))? else {
             continue;
         };
+        parser.contradiction().map_or(Ok(()), |cause| Err(source.error(number, cause)))?;
         width = parser.lits.last().map_or(0, |lit| lit.var().number()).max(width);
         cubes.push(parser.lits.iter().copied());
         labels.push(label);

@@ -8,11 +8,12 @@ mod writer;
 
 use std::str::FromStr;
 
-pub use cubes::MAX_CUBE_CELLS;
-pub use reader::{Reader, Width};
+pub(crate) use reader::{Reader, Width};
 pub use writer::write;
+pub(crate) use writer::{write_header, write_rows};
 
 use super::{Cause, Input, ReadError, Source};
+use crate::error::{Error, Result};
 use crate::logic::{Domain, Sample, ShapeError, Truth, bits};
 
 /// The formats of rows.
@@ -32,11 +33,6 @@ pub enum Format {
     Arff,
 }
 
-/// A name that no format of rows has.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown row format {0:?}; the formats are obs, sparse, cubes, csv, tsv and arff")]
-pub struct UnknownFormat(String);
-
 impl Format {
     /// The format of the extension. Standard input and any other extension are `.obs`.
     pub fn of(input: &Input) -> Self {
@@ -50,9 +46,9 @@ impl Format {
 }
 
 impl FromStr for Format {
-    type Err = UnknownFormat;
+    type Err = Error;
 
-    fn from_str(name: &str) -> Result<Self, UnknownFormat> {
+    fn from_str(name: &str) -> Result<Self> {
         match name {
             "obs" => Ok(Self::Obs),
             "sparse" => Ok(Self::Sparse),
@@ -60,7 +56,11 @@ impl FromStr for Format {
             "csv" | "data" => Ok(Self::Csv),
             "tsv" => Ok(Self::Tsv),
             "arff" => Ok(Self::Arff),
-            _ => Err(UnknownFormat(name.to_owned())),
+            _ => Err(Error::unknown(
+                "row format",
+                name,
+                ["obs", "sparse", "cubes", "csv", "tsv", "arff"],
+            )),
         }
     }
 }

@@ -4,7 +4,7 @@ use multiversion::multiversion;
 use multiversion::target::match_target;
 
 use super::{Words, split_label};
-use crate::formats::Cause;
+use crate::error::Cause;
 use crate::logic::{ShapeError, Truth, bits};
 
 /// Appends the leading lines of `text` that hold `width` cells, perhaps a label, and nothing else.
@@ -97,7 +97,7 @@ pub(super) fn make_plain(line: &[u8], plain: &mut Vec<u8>) -> Result<Option<usiz
             _ => return Err(ShapeError::Cell(symbol).into()),
         };
         let cause = ShapeError::Cell(symbol);
-        return Err(Cause::Syntax(format!("{cause}; is this --format {likely}?")));
+        return Err(Cause::Syntax(format!("{cause}; try the option `format: {likely}`")));
     }
     let width = plain.len();
     plain.extend([b'|', label.to_byte(), b'\n']);
@@ -109,12 +109,17 @@ mod tests {
     use super::find_cells;
 
     #[test]
-    fn the_portable_search_finds_each_symbol_at_each_position() {
+    fn each_kernel_finds_each_symbol_at_each_position() {
         for (position, byte) in itertools::iproduct!(0..64, 0..=u8::MAX) {
             let mut chunk = [b' '; 64];
             chunk[position] = byte;
             let expected = b"01*".map(|symbol| u64::from(symbol == byte) << position);
             assert_eq!(find_cells(&chunk), expected);
+            #[cfg(target_arch = "x86_64")]
+            if is_x86_feature_detected!("avx2") {
+                // SAFETY: the CPU has the instructions.
+                assert_eq!(unsafe { super::find_cells_avx2(&chunk) }, expected);
+            }
         }
     }
 }

@@ -1,8 +1,9 @@
 //! Rows a batch at a time.
 
 use super::{Format, Words, cubes, obs, sparse};
-use crate::formats::{Cause, ReadError, Source};
-use crate::logic::{Domain, Sample, ShapeError, Var};
+use crate::error::{Cause, ReadError};
+use crate::formats::Source;
+use crate::logic::{Domain, Sample, ShapeError, Truth, Var};
 
 /// The widths that rows may have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +33,8 @@ struct Parser {
     dense: Words,
     sparse: Option<Sample>,
     cubes: cubes::Parser,
+    /// The contradictory cubes of this batch: the row, the line and the cause.
+    contradictions: Vec<(usize, u64, Cause)>,
     plain_line: Vec<u8>,
     sparse_cells: Vec<(Var, bool)>,
 }
@@ -48,6 +51,7 @@ impl Reader {
             dense: Words::default(),
             sparse: None,
             cubes: cubes::Parser::default(),
+            contradictions: Vec::new(),
             plain_line: Vec::new(),
             sparse_cells: Vec::new(),
         };
@@ -80,6 +84,14 @@ impl Reader {
             Some(sample) => std::mem::replace(sample, sample.emptied()),
             None => std::mem::take(&mut parser.dense).into_sample(parser.width.unwrap_or(0)),
         }))
+    }
+
+    /// The rows of the last batch that stand in for a contradictory cube, and show nothing.
+    pub fn contradictions(&mut self) -> impl Iterator<Item = (usize, ReadError)> {
+        self.parser
+            .contradictions
+            .drain(..)
+            .map(|(row, line, cause)| (row, self.source.error(line, cause)))
     }
 
     fn fill(&mut self, most: usize) -> Result<(), ReadError> {
@@ -141,7 +153,13 @@ impl Parser {
                     let cause = format!("there is no variable {highest}: the last is {width}");
                     return Err(Cause::Content(cause));
                 }
-                cubes::push(lits, label, width, &mut self.dense);
+                match self.cubes.contradiction() {
+                    None => cubes::push(lits, label, width, &mut self.dense),
+                    Some(cause) => {
+                        self.contradictions.push((self.dense.labels.len(), self.lines_read, cause));
+                        cubes::push(&[], Truth::Star, width, &mut self.dense);
+                    }
+                }
             }
             _ => return Err(Cause::Content("a table cannot be read as bare rows".into())),
         }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{excerpt, number, split_label, tokens};
-use crate::formats::Cause;
+use crate::error::Cause;
 use crate::logic::{Sample, Var};
 
 /// The version that is written, and the newest that is read.
@@ -22,9 +22,9 @@ pub(super) fn header(line: &[u8]) -> Result<Option<usize>, Cause> {
     match numbers {
         Some((VERSION, width)) if width <= MAX_WIDTH as i64 => Ok(Some(width as usize)),
         Some((VERSION, _)) => Err(Cause::Limit { what: "the width".into(), limit: MAX_WIDTH }),
-        Some((version, _)) => Err(Cause::Content(format!(
-            "this is version {version} of the sparse format, and this program reads version {VERSION}"
-        ))),
+        Some((version, _)) => {
+            Err(Cause::Version { found: version.unsigned_abs(), known: VERSION.unsigned_abs() })
+        }
         None => Err(Cause::Syntax(format!("expected the header `p sparse {VERSION} WIDTH`"))),
     }
 }

@@ -1,6 +1,7 @@
 //! Samples as text.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use itertools::Itertools;
 
@@ -12,10 +13,19 @@ use crate::logic::{Row, Sample, Truth, Var};
 /// # Errors
 /// If writing fails.
 pub fn write(out: &mut (impl Write + ?Sized), sample: &Sample, format: Format) -> io::Result<()> {
-    let names = || Var::all(sample.width()).map(|var| var.to_string()).chain(["label".into()]);
+    write_header(out, sample.width(), format)?;
+    write_rows(out, sample, format)
+}
+
+pub fn write_header(
+    out: &mut (impl Write + ?Sized),
+    width: usize,
+    format: Format,
+) -> io::Result<()> {
+    let names = || Var::all(width).map(|var| var.to_string()).chain(["label".into()]);
     match format {
         Format::Obs | Format::Cubes => {}
-        Format::Sparse => writeln!(out, "p sparse {} {}", sparse::VERSION, sample.width())?,
+        Format::Sparse => writeln!(out, "p sparse {} {}", sparse::VERSION, width)?,
         Format::Csv => writeln!(out, "{}", names().format(","))?,
         Format::Tsv => writeln!(out, "{}", names().format("\t"))?,
         Format::Arff => {
@@ -24,6 +34,14 @@ pub fn write(out: &mut (impl Write + ?Sized), sample: &Sample, format: Format) -
             writeln!(out, "@data")?;
         }
     }
+    Ok(())
+}
+
+pub fn write_rows(
+    out: &mut (impl Write + ?Sized),
+    sample: &Sample,
+    format: Format,
+) -> io::Result<()> {
     let mut line = Vec::new();
     for (row, label) in sample.iter() {
         line.clear();
@@ -72,8 +90,5 @@ fn spell(row: Row<'_>, zero: &[u8], line: &mut Vec<u8>) {
 
 /// `write!` takes several times as long, and a reduction has millions of numbers.
 fn push_number(number: usize, line: &mut Vec<u8>) {
-    if number >= 10 {
-        push_number(number / 10, line);
-    }
-    line.push(b'0' + (number % 10) as u8);
+    line.extend_from_slice(number.format_into(&mut core::fmt::NumBuffer::new()).as_bytes());
 }

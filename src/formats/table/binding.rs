@@ -5,11 +5,12 @@ use std::ops::Range;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cell::{self, Value};
-use super::coding::map_literals;
+use super::cell::Value;
 use super::layout::{Header, listed};
-use super::{Coding, Column, Kind, Model, Options, Target};
-use crate::formats::{Cause, Names};
+use super::meaning::Link;
+use super::{Coding, Column, Kind, Model, Options, Target, cell};
+use crate::error::Cause;
+use crate::formats::Names;
 use crate::logic::{Domain, Formula, Lit, Var};
 
 /// What a table is read for.
@@ -37,15 +38,6 @@ pub enum Subject<'a> {
 }
 
 const TRUTH: Kind = Kind::Boolean { zero: None, one: None };
-
-/// A column, by index, and the attributes that it gives.
-pub struct Link {
-    pub column: usize,
-    pub kind: Kind,
-    pub attributes: Range<usize>,
-    /// Whether the last attribute stands for every value that is not listed.
-    pub open: bool,
-}
 
 pub struct Binding {
     pub formula: Formula,
@@ -100,11 +92,16 @@ impl Subject<'_> {
                 if is_data && !target { Some(false) } else { (named || target).then_some(true) }
             }
             Self::Declared { formula, names, .. } | Self::Written { formula, names } => {
-                let tested = names
-                    .iter()
-                    .any(|(_, name)| index.get(name).is_some() || index.test(name).is_some());
+                // A variable may be called 1 or yes, and a row of data still is no header.
+                let is_no_cell = |name: &str| {
+                    Value::of(name).truth().is_none() && Value::of(name) != Value::Missing
+                };
+                let tested = names.iter().any(|(_, name)| {
+                    (index.get(name).is_some() || index.test(name).is_some()) && is_no_cell(name)
+                });
                 let texts = cells.iter().filter(|text| Value::of(text).is_text()).count();
-                let named = tested || cells.iter().any(|name| names.find(name).is_some());
+                let named = tested
+                    || cells.iter().any(|name| names.find(name).is_some() && is_no_cell(name));
                 let is_wide =
                     names.is_empty() && texts == cells.len() && texts >= formula.width().max(2);
                 if named || is_wide { Some(true) } else { (texts == 0).then_some(false) }
@@ -114,8 +111,8 @@ impl Subject<'_> {
 
     pub(super) fn bind(self, header: &Header, options: &Options) -> Result<Binding, Cause> {
         let target =
-            options.target.as_ref().map(|wanted| header.find("--target", wanted)).transpose()?;
-        let ignored = header.find_all("--ignore", &options.ignore)?;
+            options.target.as_ref().map(|wanted| header.find("target", wanted)).transpose()?;
+        let ignored = header.find_all("ignore", &options.ignore)?;
         let mut binding = match self {
             Self::Saved(model) => saved(model, header, target)?,
             Self::Declared { formula, names, width } => {
@@ -298,7 +295,7 @@ fn declared(
             None if name.is_empty() || name.eq_ignore_ascii_case("id") => {}
             None => {
                 let cause = format!(
-                    "unknown name {name:?}: the formula has no such variable; --ignore leaves a column out, and --target takes it for the labels"
+                    "unknown name {name:?}: the formula has no such variable; the option `ignore` leaves a column out, and the option `target` takes it for the labels"
                 );
                 return Err(Cause::Content(cause));
             }
@@ -361,7 +358,7 @@ fn written(
         kind: column.kind.clone(),
         attributes,
     };
-    let formula = map_literals(formula, |lit| moved[&lit.var()].lit(lit.is_positive()));
+    let formula = formula.map_literals(|lit| moved[&lit.var()].lit(lit.is_positive()));
     let binding = Binding::plain(
         &formula,
         &coding.names(),

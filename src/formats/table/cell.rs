@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
-use std::fmt::Write;
 
 use unicode_normalization::UnicodeNormalization;
+
+use crate::words::decoded;
 
 const MISSING: [&str; 8] = ["", "?", "*", "na", "n/a", "nan", "<na>", "null"];
 const SPREADSHEET_ERRORS: [&str; 7] =
@@ -15,11 +16,7 @@ const TRUTH_WORDS: [[&str; 2]; 5] =
 /// A cell as it was typed, without padding and quotes. A byte that is not UTF-8 becomes `\xNN`,
 /// which keeps different values different.
 pub fn text(raw: &[u8]) -> String {
-    let mut decoded = String::new();
-    for chunk in raw.utf8_chunks() {
-        decoded.push_str(chunk.valid());
-        chunk.invalid().iter().for_each(|byte| _ = write!(decoded, "\\x{byte:02X}"));
-    }
+    let decoded = decoded(raw);
     let is_padding = |symbol: char| symbol.is_whitespace() || symbol == '\0';
     let bare = decoded.trim_matches(is_padding);
     let inside = |quote| bare.strip_prefix(quote)?.strip_suffix(quote);
@@ -35,6 +32,11 @@ pub fn text(raw: &[u8]) -> String {
 /// `text` with an apostrophe first if a spreadsheet would run it.
 pub fn inert(text: &str) -> Cow<'_, str> {
     if is_formula(text) { format!("'{text}").into() } else { text.into() }
+}
+
+/// Whether `text` is a sign and letters, such as `+ve`, which no spreadsheet can run.
+pub fn is_signed_word(text: &str) -> bool {
+    text.strip_prefix(['+', '-']).is_some_and(|word| word.chars().all(char::is_alphabetic))
 }
 
 fn is_formula(text: &str) -> bool {
@@ -112,6 +114,10 @@ impl Value {
             _ => other.number().is_some().cmp(&self.number().is_some()),
         }
     }
+}
+
+pub fn markers(texts: &[String]) -> Vec<Value> {
+    texts.iter().map(|text| Value::of(text)).collect()
 }
 
 fn number(word: &str) -> Option<f64> {

@@ -5,9 +5,10 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::cell::{self, Value};
+use super::cell;
+use super::cell::Value;
 use crate::formats::Names;
-use crate::logic::{DecisionList, Domain, Formula, Lit, Var};
+use crate::logic::{Domain, Formula, Lit, Var};
 
 /// The columns behind the attributes of a sample. The default stands for rows that came from no table.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -113,7 +114,7 @@ impl Target {
             return Some(*value == positive);
         }
         let is_boolean = cell::are_truth_values([&negative, &positive].into_iter());
-        Some(value.truth()? == positive.truth()?).filter(|_| is_boolean)
+        is_boolean.then_some(value.truth()? == positive.truth()?)
     }
 }
 
@@ -164,6 +165,10 @@ impl Column {
 }
 
 impl Coding {
+    /// Whether the rows came from no table.
+    pub(crate) fn is_absent(&self) -> bool {
+        *self == Self::default()
+    }
     /// Each column with the indices of its attributes.
     pub(super) fn spans(&self) -> impl Iterator<Item = (&Column, Range<usize>)> {
         self.columns.iter().scan(0, |end, column| {
@@ -212,47 +217,8 @@ impl Coding {
         }
         let turn = |lit: Lit| lit.negate_if(turned.contains(&lit.var()));
         (
-            if has_tests { map_literals(formula, turn) } else { formula.clone() },
+            if has_tests { formula.map_literals(turn) } else { formula.clone() },
             names.into_iter().collect(),
         )
-    }
-}
-
-/// `formula` with each literal replaced. In a parity or a threshold, `map` must keep the sign.
-pub(super) fn map_literals(formula: &Formula, map: impl Fn(Lit) -> Lit + Copy) -> Formula {
-    use crate::logic::{Expr, Threshold};
-    fn tree(expr: &Expr, map: impl Fn(Lit) -> Lit + Copy) -> Expr {
-        let children = || expr.children().iter().map(|child| tree(child, map)).collect();
-        match expr {
-            Expr::Lit(lit) => Expr::Lit(map(*lit)),
-            Expr::Not(child) => !tree(child, map),
-            Expr::And(_) => Expr::And(children()),
-            Expr::Or(_) => Expr::Or(children()),
-            Expr::Xor(_) => Expr::Xor(children()),
-        }
-    }
-    match formula {
-        Formula::Cnf { clauses } => Formula::Cnf { clauses: clauses.map(|&lit| map(lit)) },
-        Formula::Dnf { terms } => Formula::Dnf { terms: terms.map(|&lit| map(lit)) },
-        Formula::Parity { attributes } => Formula::Parity {
-            attributes: attributes
-                .iter()
-                .map(|attribute| map(attribute.positive()).var())
-                .collect(),
-        },
-        Formula::DecisionList(list) => {
-            let rules = list.rules().map(|(test, then)| (test.iter().map(|&lit| map(lit)), then));
-            Formula::DecisionList(DecisionList::new(rules, list.default))
-        }
-        Formula::Threshold(function) => {
-            let mut weights = Vec::new();
-            for (attribute, weight) in function.support() {
-                let index = map(attribute.positive()).var().index();
-                weights.resize(weights.len().max(index + 1), 0);
-                weights[index] = weight;
-            }
-            Formula::Threshold(Threshold { weights, threshold: function.threshold })
-        }
-        Formula::Nested { formula } => Formula::Nested { formula: tree(formula, map) },
     }
 }

@@ -1,19 +1,49 @@
 //! What a column is, judged by the values in it.
 
-use itertools::Itertools;
+use std::fmt;
 
-use super::cell::{self, Value};
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::cell::Value;
 use super::layout::listed;
-use super::load::Fault;
 use super::spellings::{MAX_VALUES, Spellings};
-use super::{Kind, Reason, Target};
-use crate::formats::Cause;
+use super::{Kind, Target, cell};
+use crate::error::Cause;
 
 /// The most whole numbers that are taken for codes, such as months, rather than for a measurement.
 const MAX_CODES: usize = 12;
 
 /// Fewer values than this can all differ by chance.
 const MIN_IDENTIFIERS: usize = 6;
+
+/// A cause, and its line if it has one.
+pub type Fault = (Option<u64>, Cause);
+
+/// Why a column is left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    /// It tells the rows apart.
+    Identifier,
+    /// It holds measurements.
+    Continuous,
+    /// It has more than 255 values.
+    TooManyValues,
+    /// The options say so.
+    Ignored,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Identifier => f.write_str("identifier"),
+            Self::Continuous => f.write_str("continuous"),
+            Self::TooManyValues => write!(f, "over {MAX_VALUES} values"),
+            Self::Ignored => f.write_str("ignored"),
+        }
+    }
+}
 
 /// A value, as it was first typed and on which line.
 pub struct Entry {
@@ -129,8 +159,9 @@ impl Values {
         };
         let texts = listed(&self.entries.iter().map(|entry| &entry.text).collect_vec());
         if self.overflowed {
-            let what =
-                format!("the number of values of the target {name:?} (--target names another)");
+            let what = format!(
+                "the number of values of the target {name:?} (the option `target` names another)"
+            );
             return Err((None, Cause::Limit { what, limit: MAX_VALUES }));
         }
         let (kind, wanted) = (self.kind(), positive.map(Value::of));
@@ -139,7 +170,7 @@ impl Values {
             (
                 None,
                 Cause::Content(format!(
-                    "--positive {positive:?} is no value of the target {name:?}, which has {texts}"
+                    "the option `positive` {positive:?} is no value of the target {name:?}, which has {texts}"
                 )),
             )
         };
@@ -159,7 +190,7 @@ impl Values {
             (Kind::Categorical { values }, None) => {
                 let third = self.entries.iter().map(|entry| entry.line).sorted().nth(2);
                 let cause = format!(
-                    "the target {name:?} has {} values: {texts}; name the one to predict with --positive, or another column with --target",
+                    "the target {name:?} has {} values: {texts}; name the one to predict with the option `positive`, or another column with the option `target`",
                     values.len()
                 );
                 Err((third, Cause::Content(cause)))

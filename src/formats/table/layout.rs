@@ -3,10 +3,11 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Options;
-use super::cell::{self, Value};
-use super::record::{Dialect, Lines, MAX_COLUMNS, Record, Records};
-use crate::formats::{Cause, ReadError, Source};
+use super::cell::Value;
+use super::record::{Dialect, Lines, MAX_COLUMNS, RawRow, RawRows};
+use super::{Options, cell};
+use crate::error::{Cause, ReadError};
+use crate::formats::Source;
 
 /// In order of preference: a comma may be a decimal mark, and a space may be padding.
 const SEPARATORS: [u8; 5] = *b"\t;,| ";
@@ -52,14 +53,15 @@ impl Header {
     pub fn find(&self, option: &str, wanted: &str) -> Result<usize, Cause> {
         let number =
             || wanted.parse::<usize>().ok()?.checked_sub(1).filter(|&at| at < self.names.len());
-        // A name that is a number is most often a cell of a made-up header.
-        let found = number().or_else(|| self.names.iter().position(|name| name == wanted));
+        let found = self.names.iter().position(|name| name == wanted).or_else(number);
         let folded = cell::folded(wanted.trim());
         let alike =
             || self.names.iter().positions(|name| cell::folded(name) == folded).exactly_one().ok();
         found.or_else(alike).ok_or_else(|| {
             let (count, names) = (self.names.len(), listed(&self.names));
-            Cause::Content(format!("{option} {wanted:?} is none of the {count} columns: {names}"))
+            Cause::Content(format!(
+                "the option `{option}` {wanted:?} is none of the {count} columns: {names}"
+            ))
         })
     }
 
@@ -89,9 +91,9 @@ pub fn open(
     source: Source,
     options: &Options,
     recognise: impl Fn(&[String]) -> Option<bool>,
-) -> Result<(Header, Records), ReadError> {
+) -> Result<(Header, RawRows), ReadError> {
     let dialect = Dialect { separator: b',', arff: false };
-    let mut records = Records { lines: Lines::new(source), dialect, width: 0, passed: Vec::new() };
+    let mut records = RawRows { lines: Lines::new(source), dialect, width: 0, passed: Vec::new() };
     // The lines that are not blank, each with the number of lines before it.
     let mut sample: Vec<(usize, Vec<u8>)> = Vec::new();
     let (mut bytes, mut recognised) = (0, None);
@@ -123,7 +125,7 @@ pub fn open(
         records.dialect.separator = options.separator.unwrap_or_else(|| separator(&sample));
     }
     let rows = sample.iter().map(|(index, line)| (*index, split(line, records.dialect)));
-    let rows: Vec<(usize, Record)> = rows.filter(|(_, row)| !row.is_empty()).collect();
+    let rows: Vec<(usize, RawRow)> = rows.filter(|(_, row)| !row.is_empty()).collect();
     let Some((_, widest)) = rows.iter().max_by_key(|(_, row)| row.len()) else {
         return Err(records.error(None, Cause::Content("the table is empty".into())));
     };
@@ -131,7 +133,7 @@ pub fn open(
         let what = "the number of columns".into();
         return Err(records.error(None, Cause::Limit { what, limit: MAX_COLUMNS }));
     }
-    let cells: Vec<&Record> = rows.iter().map(|(_, row)| row).collect();
+    let cells: Vec<&RawRow> = rows.iter().map(|(_, row)| row).collect();
     let markers: Vec<Value> = options.missing.iter().map(|marker| Value::of(marker)).collect();
     let first = titles(&cells, &markers);
     let first =
@@ -139,7 +141,7 @@ pub fn open(
     let recognised = recognised.filter(|_| first + 1 == cells.len());
     let has_header =
         options.header.or(recognised).unwrap_or_else(|| is_header(&cells[first..], &markers));
-    let mut record = Record::default();
+    let mut record = RawRow::default();
     for _ in 0..rows[first].0 {
         let line = records.lines.take()?.unwrap_or_default().to_vec();
         records.pass(&line);
@@ -159,8 +161,8 @@ pub fn open(
     Ok((Header::new(typed, has_header.then_some(record.line)), records))
 }
 
-fn split(line: &[u8], dialect: Dialect) -> Record {
-    let mut record = Record::default();
+fn split(line: &[u8], dialect: Dialect) -> RawRow {
+    let mut record = RawRow::default();
     record.split(line, dialect);
     record
 }
@@ -183,25 +185,25 @@ fn separator(sample: &[(usize, Vec<u8>)]) -> u8 {
     best.filter(|&((.., agreeing), _)| agreeing > 0).map_or(b',', |(_, separator)| separator)
 }
 
-fn filled(row: &Record) -> usize {
+fn filled(row: &RawRow) -> usize {
     row.cells().filter(|raw| !cell::text(raw.bytes()).is_empty()).count()
 }
 
 /// The number of rows above the last, if they all have fewer cells and so can be titles.
-fn titles_above_last(rows: &[&Record]) -> Option<usize> {
+fn titles_above_last(rows: &[&RawRow]) -> Option<usize> {
     let (last, above) = rows.split_last()?;
     above.iter().all(|row| filled(row) < filled(last)).then_some(above.len())
 }
 
 /// The number of rows above the table.
-fn titles(rows: &[&Record], markers: &[Value]) -> usize {
+fn titles(rows: &[&RawRow], markers: &[Value]) -> usize {
     let widths = rows.iter().map(|row| row.len()).counts();
     let width =
         widths.into_iter().map(|(width, uses)| (uses, width)).max().map_or(0, |(_, width)| width);
-    let has_text = |row: &Record| {
+    let has_text = |row: &RawRow| {
         Value::of(&cell::text(row.cell(0).bytes())).is_text() || row.cell(0).bytes().is_empty()
     };
-    let is_remark = |row: &Record| {
+    let is_remark = |row: &RawRow| {
         row.len() != width && (row.text().starts_with(b"#") || filled(row) == 1 && has_text(row))
     };
     let remarks = rows.iter().take_while(|row| is_remark(row)).count().min(rows.len() - 1);
@@ -218,7 +220,7 @@ fn titles(rows: &[&Record], markers: &[Value]) -> usize {
 }
 
 /// Whether the first of `rows` names the columns.
-fn is_header(rows: &[&Record], markers: &[Value]) -> bool {
+fn is_header(rows: &[&RawRow], markers: &[Value]) -> bool {
     let names = rows[0].texts();
     let counts_from = |start| {
         names.len() > 3
@@ -234,7 +236,7 @@ fn is_header(rows: &[&Record], markers: &[Value]) -> bool {
 }
 
 /// By how many columns the first row is unlike the rest, rather than like it; `None` for a tie.
-fn header_votes(rows: &[&Record], markers: &[Value]) -> Option<isize> {
+fn header_votes(rows: &[&RawRow], markers: &[Value]) -> Option<isize> {
     let value = |raw| Value::unless_marker(&cell::text(raw), markers);
     // Files that were joined end to end repeat their header.
     let others = rows[1..].iter().filter(|row| row.text() != rows[0].text()).collect_vec();
@@ -264,7 +266,7 @@ fn header_votes(rows: &[&Record], markers: &[Value]) -> Option<isize> {
 
 /// Reads the declarations of an ARFF file. Only the names count, so the file gives the same
 /// result as its rows under a header.
-fn arff(mut records: Records) -> Result<(Header, Records), ReadError> {
+fn arff(mut records: RawRows) -> Result<(Header, RawRows), ReadError> {
     let words = Dialect { separator: b' ', arff: true };
     let (mut typed, mut first) = (Vec::new(), None);
     loop {

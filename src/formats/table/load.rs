@@ -2,19 +2,19 @@
 //!
 //! The text is read once, into a byte a cell. Only then is it known what each column is.
 
-use std::fmt;
-
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::cell::{self, Value};
-use super::column::Values;
-use super::layout::{self, Header};
-use super::record::{Record, Records};
-use super::spellings::{MAX_VALUES, Spellings};
-use super::{Coding, Column, Kind, Options};
-use crate::formats::{Cause, ReadError, Source};
+use super::cell::Value;
+use super::column::{Fault, Reason, Values};
+use super::layout::Header;
+use super::meaning::{CellDecoder, Link, Meaning};
+use super::record::{RawRow, RawRows};
+use super::spellings::Spellings;
+use super::{Coding, Column, Options, cell, layout};
+use crate::error::{Cause, ReadError};
+use crate::formats::Source;
 use crate::logic::{Sample, Truth, bits};
 
 /// The most rows times attributes in a table that is read whole.
@@ -31,6 +31,13 @@ pub struct Table {
     pub left_out: Vec<LeftOut>,
 }
 
+/// Rows that came from no table.
+impl From<Sample> for Table {
+    fn from(sample: Sample) -> Self {
+        Self { sample, coding: Coding::default(), left_out: Vec::new() }
+    }
+}
+
 /// A column that is neither an attribute nor the target.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct LeftOut {
@@ -38,31 +45,6 @@ pub struct LeftOut {
     pub column: String,
     /// Why it is not used.
     pub reason: Reason,
-}
-
-/// Why a column is left out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Reason {
-    /// It tells the rows apart.
-    Identifier,
-    /// It holds measurements.
-    Continuous,
-    /// It has more than [`MAX_VALUES`] values.
-    TooManyValues,
-    /// The options say so.
-    Ignored,
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Identifier => f.write_str("identifier"),
-            Self::Continuous => f.write_str("continuous"),
-            Self::TooManyValues => write!(f, "over {MAX_VALUES} values"),
-            Self::Ignored => f.write_str("ignored"),
-        }
-    }
 }
 
 /// Reads a table of delimited text or ARFF.
@@ -95,13 +77,13 @@ pub fn read(source: Source, options: &Options) -> Result<Table, ReadError> {
 struct Cells {
     spellings: Vec<Spellings>,
     codes: Vec<u8>,
-    last: Record,
+    last: RawRow,
 }
 
 impl Cells {
-    fn read(records: &mut Records) -> Result<Self, ReadError> {
+    fn read(records: &mut RawRows) -> Result<Self, ReadError> {
         let mut spellings = vec![Spellings::new(); records.width];
-        let (mut codes, mut record, mut last) = (Vec::new(), Record::default(), Record::default());
+        let (mut codes, mut record, mut last) = (Vec::new(), RawRow::default(), RawRow::default());
         while records.next(&mut record, true)? {
             records.passed.clear();
             if !record.is_empty() {
@@ -144,11 +126,10 @@ impl Cells {
     }
 
     fn encode(&self, coding: &Coding) -> Sample {
-        let markers = markers(&coding.missing);
+        let markers = cell::markers(&coding.missing);
         let target = coding.target.as_ref().expect("a table that is read whole has a target");
-        let label = |(text, _): &(String, u64)| match Value::of(text) {
-            Value::Missing => Truth::Star,
-            value => target.label(&value).into(),
+        let label = |(text, _): &(String, u64)| {
+            Meaning::of_label(target, text).label().unwrap_or(Truth::Star)
         };
         let by_code: Vec<Truth> =
             self.spellings[target.number - 1].texts.iter().map(label).collect();
@@ -160,23 +141,26 @@ impl Cells {
         let stride = bits::words_for(domain.width());
         let mut parts: Vec<Vec<(usize, Vec<[u64; 2]>)>> = vec![Vec::new(); stride];
         for (column, span) in coding.spans() {
-            let (decoder, first) =
-                (column.kind.decoder(), usize::from(matches!(column.kind, Kind::Boolean { .. })));
-            let texts = self.spellings[column.number - 1].texts.iter();
-            let indices = texts
-                .map(|(text, _)| decoder.index(&Value::unless_marker(text, &markers)))
-                .collect_vec();
+            let link = Link {
+                column: column.number - 1,
+                kind: column.kind.clone(),
+                attributes: span.clone(),
+                open: false,
+            };
+            let (mut decoder, texts) =
+                (CellDecoder::new(&link), self.spellings[link.column].texts.iter());
+            let meanings =
+                texts.map(|(text, _)| decoder.meaning(&link, text, &markers)).collect_vec();
             let words = span.start / 64..span.end.div_ceil(64);
             for (word, part) in words.clone().zip(&mut parts[words]) {
                 let bit = |attribute: usize| u64::from(attribute / 64 == word) << (attribute % 64);
                 let all = span.clone().map(bit).sum();
-                let set = |index: &Option<usize>| match index {
-                    None => [0, all],
-                    Some(index) => {
-                        [index.checked_sub(first).map_or(0, |at| bit(span.start + at)), 0]
-                    }
+                let set = |meaning: &Meaning| match *meaning {
+                    Meaning::Missing | Meaning::Unknown => [0, all],
+                    Meaning::Zeros => [0, 0],
+                    Meaning::One(attribute) => [bit(attribute), 0],
                 };
-                part.push((column.number - 1, indices.iter().map(set).collect()));
+                part.push((link.column, meanings.iter().map(set).collect()));
             }
         }
         let (mut ones, mut masked) = (vec![0; stride * self.rows()], vec![0; stride * self.rows()]);
@@ -196,13 +180,6 @@ impl Cells {
     }
 }
 
-pub(super) fn markers(texts: &[String]) -> Vec<Value> {
-    texts.iter().map(|text| Value::of(text)).collect()
-}
-
-/// A cause, and its line if it has one.
-pub(super) type Fault = (Option<u64>, Cause);
-
 /// Decides what each column is.
 fn code(
     header: &Header,
@@ -210,9 +187,9 @@ fn code(
     options: &Options,
 ) -> Result<(Coding, Vec<LeftOut>), Fault> {
     let located = |cause| (header.line, cause);
-    let ignored = header.find_all("--ignore", &options.ignore).map_err(located)?;
-    let kept = header.find_all("--categorical", &options.categorical).map_err(located)?;
-    let markers = markers(&options.missing);
+    let ignored = header.find_all("ignore", &options.ignore).map_err(located)?;
+    let kept = header.find_all("categorical", &options.categorical).map_err(located)?;
+    let markers = cell::markers(&options.missing);
     let values = cells.spellings.iter().map(|column| Values::new(column, &markers)).collect_vec();
 
     // A separator at the end of each row leaves a column with no name and no text.
@@ -230,13 +207,13 @@ fn code(
     let candidates =
         (0..width).filter(|&at| !matches!(reasons[at], Some(Reason::Identifier | Reason::Ignored)));
     let target = match &options.target {
-        Some(wanted) => header.find("--target", wanted).map_err(located)?,
+        Some(wanted) => header.find("target", wanted).map_err(located)?,
         None => header
             .named_target(candidates.clone())
             .or(candidates.clone().next_back())
             .ok_or_else(|| {
                 located(Cause::Content(
-                    "every column is an identifier or ignored; name the target with --target"
+                    "every column is an identifier or ignored; name the target with the option `target`"
                         .into(),
                 ))
             })?,
@@ -296,7 +273,7 @@ fn refuse_remarks(
             let texts = layout::listed(&found.iter().map(|(_, entry)| &entry.text).collect_vec());
             let cause = format!(
                 "the row has {texts} where the others have numbers or truth values; remove it if it holds \
-                 units or names, or else use --missing or --categorical"
+                 units or names, or else use the option `missing` or the option `categorical`"
             );
             return Err((Some(line), Cause::Content(cause)));
         }

@@ -19,15 +19,14 @@ mod write;
 
 pub use binding::Subject;
 pub use coding::{Coding, Column, Kind, Target};
-pub use load::{LeftOut, MAX_ATTRIBUTE_CELLS, Reason, Table, read};
+pub use column::Reason;
+pub use load::{LeftOut, Table, read};
 pub use model::Model;
-pub use record::MAX_COLUMNS;
-pub use spellings::MAX_VALUES;
 pub use stream::Stream;
-pub use write::write;
+pub(crate) use write::write;
 
 /// What the reader should not work out for itself. Columns go by name, or by number from 1.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     /// The column to predict.
     pub target: Option<String>,

@@ -2,38 +2,39 @@
 //!
 //! The file is the hypothesis in its JSON form with two more keys, `version` and `coding`.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::{Coding, Kind};
-use crate::formats::{Cause, Names, ReadError, replace_file};
+use crate::error::{Cause, ReadError, Result};
+use crate::formats::Names;
 use crate::logic::Formula;
-
-const VERSION: u64 = 1;
+use crate::run::record::{Head, stamped};
+use crate::run::{Deadline, Stored, record};
 
 /// A hypothesis, and what its attributes mean.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Model {
     /// The hypothesis.
+    #[serde(flatten)]
     pub formula: Formula,
     /// The columns that it was learned from.
+    #[serde(default, skip_serializing_if = "Coding::is_absent")]
     pub coding: Coding,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Saved {
-    version: u64,
-    #[serde(flatten)]
-    formula: Formula,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    coding: Option<Coding>,
+impl Stored for Model {
+    const NAME: &str = "a saved hypothesis";
+    const VERSION: u32 = 1;
 }
 
-#[derive(Deserialize)]
-struct Versioned {
-    version: u64,
+impl From<Formula> for Model {
+    fn from(formula: Formula) -> Self {
+        Self { formula, coding: Coding::default() }
+    }
 }
 
 impl Model {
@@ -44,19 +45,14 @@ impl Model {
     /// If it is a model of a later version, or a damaged one.
     pub fn from_json(file: &str, text: &str) -> Result<Option<Self>, ReadError> {
         let refuse = |cause: String| Err(ReadError::new(file, None, Cause::Content(cause)));
-        match serde_json::from_str(text) {
-            Ok(Versioned { version: VERSION }) => {}
-            Ok(Versioned { version }) => {
-                return refuse(format!(
-                    "the hypothesis has format version {version}, and this program reads version {VERSION}"
-                ));
-            }
-            Err(_) => return Ok(None),
+        if Head::of(text.as_bytes()).is_none_or(|head| head.version.is_none()) {
+            return Ok(None);
         }
-        let Saved { formula, coding, .. } = serde_json::from_str(text).map_err(|error| {
-            ReadError::new(file, Some(error.line() as u64), Cause::Syntax(error.to_string()))
-        })?;
-        let Some(coding) = coding else { return Ok(None) };
+        let Self { formula, coding } = record::read(text.as_bytes())
+            .map_err(|(line, cause)| ReadError::new(file, Some(line), cause))?;
+        if coding.is_absent() {
+            return Ok(None);
+        }
         let (used, known) = (formula.width(), coding.domain().width());
         if used > known {
             return refuse(format!(
@@ -82,20 +78,15 @@ impl Model {
     /// # Errors
     /// If writing fails.
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let coding = (self.coding != Coding::default()).then(|| self.coding.clone());
-        serde_json::to_writer(
-            &mut *out,
-            &Saved { version: VERSION, formula: self.formula.clone(), coding },
-        )?;
-        writeln!(out)
+        record::write_line(out, &stamped(self))
     }
 
     /// Replaces the file at `path` by the model, or leaves it as it was.
     ///
     /// # Errors
     /// If writing fails.
-    pub fn save(&self, path: &Path) -> io::Result<()> {
-        replace_file(path, |out| self.write(out))
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        crate::run::output::write(path.as_ref(), Deadline::NEVER, |out| Ok(self.write(out)?))
     }
 
     /// The names of the attributes.

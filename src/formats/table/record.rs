@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use super::cell;
-use crate::formats::{Cause, ReadError, Source};
+use crate::error::{Cause, ReadError};
+use crate::formats::Source;
 
 /// The most columns that a table may have.
 pub const MAX_COLUMNS: usize = 1 << 20;
@@ -25,7 +26,7 @@ pub struct Dialect {
 
 /// One row of text.
 #[derive(Clone, Debug, Default)]
-pub struct Record {
+pub struct RawRow {
     pub line: u64,
     padded: Vec<u8>,
     /// The offset after each of the first `len` cells. One byte lies between two cells.
@@ -35,7 +36,7 @@ pub struct Record {
     narrow: bool,
 }
 
-impl Record {
+impl RawRow {
     /// Cuts `text` into cells. Returns false if it ends inside quotes.
     pub fn split(&mut self, text: &[u8], dialect: Dialect) -> bool {
         self.padded.clear();
@@ -222,7 +223,7 @@ impl Lines {
 }
 
 /// The rows of a table.
-pub struct Records {
+pub struct RawRows {
     pub lines: Lines,
     pub dialect: Dialect,
     /// The number of cells in a row, not counting empty ones at its end.
@@ -231,10 +232,10 @@ pub struct Records {
     pub passed: Vec<u8>,
 }
 
-impl Records {
+impl RawRows {
     /// Reads the next row into `record`. Returns false at the end, or if `wait` is off and no
     /// further row has arrived.
-    pub fn next(&mut self, record: &mut Record, wait: bool) -> Result<bool, ReadError> {
+    pub fn next(&mut self, record: &mut RawRow, wait: bool) -> Result<bool, ReadError> {
         while (wait || self.lines.is_ready()) && self.next_line(record)? {
             let start = record.text().trim_ascii_start();
             let is_comment = self.dialect.arff && start.starts_with(b"%");
@@ -265,7 +266,7 @@ impl Records {
     }
 
     /// Reads a line, and the lines after it while a quote is open.
-    pub fn next_line(&mut self, record: &mut Record) -> Result<bool, ReadError> {
+    pub fn next_line(&mut self, record: &mut RawRow) -> Result<bool, ReadError> {
         record.line = self.lines.number + 1;
         let Some(line) = self.lines.take()? else { return Ok(false) };
         if record.split(line, self.dialect)

@@ -1,16 +1,17 @@
 //! A table read for a formula, a batch at a time, and written back with its targets filled in.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::ops::Range;
 
 use super::binding::Binding;
-use super::cell::{self, Value};
-use super::layout::{self, Header};
-use super::load::markers;
+use super::cell::Value;
+use super::layout::Header;
 use super::meaning::{Meaning, Memo, Reader};
-use super::record::{Record, Records};
-use super::{Options, Subject};
-use crate::formats::{Cause, Names, ReadError, Source};
+use super::record::{RawRow, RawRows};
+use super::{Options, Subject, cell, layout};
+use crate::error::{Cause, ReadError};
+use crate::formats::{Names, Source};
 use crate::logic::{Domain, Formula, Sample, Truth, bits};
 
 /// A batch ends once its text or its bits take this many bytes.
@@ -33,14 +34,16 @@ const BATCH_BYTES: usize = 1 << 22;
 /// ```
 pub struct Stream {
     header: Header,
-    records: Records,
+    records: RawRows,
     binding: Binding,
     markers: Vec<Value>,
     columns: Vec<Reader>,
     labels: Memo,
+    /// The first cell that spells the label 0, and the label 1.
+    spelt: [Option<Vec<u8>>; 2],
     /// The attributes that no column gives.
     unlinked: Vec<u64>,
-    record: Record,
+    record: RawRow,
     /// The text of the last batch, and for each row without a label, its index and the place for one.
     text: Vec<u8>,
     gaps: Vec<(usize, Range<usize>)>,
@@ -63,9 +66,9 @@ impl Stream {
         let (header, records) = layout::open(source, options, |cells| subject.recognise(cells))?;
         let line = header.line.unwrap_or(records.lines.number + 1);
         let binding = subject.bind(&header, options).map_err(|cause| records.error(line, cause))?;
-        let mut markers = markers(&options.missing);
+        let mut markers = cell::markers(&options.missing);
         if let Subject::Saved(model) = subject {
-            markers.extend(self::markers(&model.coding.missing));
+            markers.extend(cell::markers(&model.coding.missing));
         }
         let mut unlinked = bits::full(binding.domain.width());
         for attribute in binding.links.iter().flat_map(|link| link.attributes.clone()) {
@@ -79,8 +82,9 @@ impl Stream {
             binding,
             markers,
             labels: Memo::new(),
+            spelt: Default::default(),
             unlinked,
-            record: Record::default(),
+            record: RawRow::default(),
             text: Vec::new(),
             gaps: Vec::new(),
             fault: None,
@@ -161,7 +165,7 @@ impl Stream {
                         return Err(refuse(
                             link.column,
                             expected,
-                            "if it marks a missing cell, name it with --missing",
+                            "if it marks a missing cell, name it with the option `missing`",
                         ));
                     }
                 }
@@ -170,22 +174,24 @@ impl Stream {
         let (Some(column), target) = (self.binding.target_column, &self.binding.target) else {
             return Ok(Truth::Star);
         };
-        let work_out = |text: &str| match Value::of(text) {
-            Value::Missing => Meaning::Missing,
-            value => target.label(&value).map_or(Meaning::Unknown, |label| {
-                if label { Meaning::One(0) } else { Meaning::Zeros }
-            }),
-        };
-        match self.labels.get(self.record.cell(column), line, work_out) {
-            Meaning::Missing => Ok(Truth::Star),
-            Meaning::Zeros => Ok(Truth::Zero),
-            Meaning::One(_) => Ok(Truth::One),
-            Meaning::Unknown => Err(refuse(
+        let raw = self.record.cell(column);
+        let Some(label) =
+            self.labels.get(raw, line, |text| Meaning::of_label(target, text)).label()
+        else {
+            let expected = [target.negative.clone(), target.positive.clone()];
+            return Err(refuse(
                 column,
-                [target.negative.clone(), target.positive.clone()],
-                "name the value that is 1 with --positive",
-            )),
+                expected,
+                "name the value that is 1 with the option `positive`",
+            ));
+        };
+        // Where 0 stands for all the other values, none of them spells it.
+        if let Some(spelt @ None) = self.spelt.get_mut(label as usize)
+            && (label == Truth::One || !target.others)
+        {
+            *spelt = Some(raw.bytes().trim_ascii().to_vec());
         }
+        Ok(label)
     }
 
     fn keep_text(&mut self, row: usize, label: Truth) {
@@ -230,7 +236,8 @@ impl Stream {
     /// `text` as a cell of this table.
     fn quoted(&self, text: &str) -> String {
         let dialect = self.records.dialect;
-        let text = if dialect.arff { text } else { &cell::inert(text) };
+        let text =
+            if dialect.arff || cell::is_signed_word(text) { text } else { &cell::inert(text) };
         let special = [dialect.separator.into(), '"', '\n', if dialect.arff { ' ' } else { '\r' }];
         match (
             text.contains(special) || dialect.arff && text.contains(['\'', '%', '{']),
@@ -255,7 +262,8 @@ impl Stream {
         for (row, gap) in &self.gaps {
             if let Some(value) = values.get(*row).and_then(|value| value.known()) {
                 out.write_all(&self.text[written..gap.start])?;
-                out.write_all(words[usize::from(value)].as_bytes())?;
+                let at = usize::from(value);
+                out.write_all(self.spelt[at].as_deref().unwrap_or(words[at].as_bytes()))?;
                 (written, filled) = (gap.end, filled + 1);
             }
         }

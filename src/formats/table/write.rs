@@ -1,6 +1,7 @@
 //! A sample as a table, in the words of the one that it was read from.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use super::cell::inert;
 use super::{Coding, Kind};

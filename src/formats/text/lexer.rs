@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::ParseError;
-use crate::formats::{Cause, Names};
+use crate::error::Cause;
+use crate::formats::Names;
 use crate::logic::{MAX_VARIABLES, Var};
 
 /// A binary operator. The loosest sorts first.
@@ -159,6 +160,17 @@ fn word_length(text: &str) -> usize {
     text.len() - rest.len()
 }
 
+/// Digits and points, and an exponent if one follows.
+fn number_length(text: &str) -> usize {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let rest = text.trim_start_matches(|c| is_digit(c) || c == '.');
+    let exponent = rest
+        .strip_prefix(['e', 'E'])
+        .map(|exponent| exponent.trim_prefix(['+', '-']))
+        .filter(|digits| digits.starts_with(is_digit));
+    text.len() - exponent.map_or(rest, |digits| digits.trim_start_matches(is_digit)).len()
+}
+
 fn keyword(word: &str) -> Option<Token<'static>> {
     const KEYWORDS: [(&str, Token); 11] = [
         ("not", Token::Not),
@@ -189,8 +201,8 @@ fn scan(text: &str) -> Result<(Token<'_>, usize), String> {
         [b'|', b'|', ..] => (Token::Binary(Or), 2),
         [b'<' | b'>', b'=', ..] => (compare(first == '>', false), 2),
         [b'"', ..] => quoted(text)?,
-        [b'0'..=b'9', ..] => {
-            let length = text.bytes().take_while(|&b| b.is_ascii_digit() || b == b'.').count();
+        [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
+            let length = number_length(text);
             (Token::Number(&text[..length]), length)
         }
         _ if starts_word(first) => {

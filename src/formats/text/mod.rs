@@ -23,14 +23,14 @@ mod tree;
 
 use std::fmt;
 
+use lexer::{Lexer, Token};
 pub use print::display;
 
 use super::{Cause, Names, ReadError};
 use crate::logic::{Formula, MAX_VARIABLES, Var};
-use lexer::{Lexer, Token};
 
 /// The deepest nesting of unlike operators. A chain of one operator is one level at any length.
-pub const MAX_NESTING: usize = 1000;
+pub(crate) const MAX_NESTING: usize = 1000;
 
 /// A fault in the text of a formula.
 #[derive(Debug, thiserror::Error)]
@@ -52,7 +52,7 @@ impl ParseError {
 /// Reads a formula whose attributes are `xN` or among `names`.
 ///
 /// # Errors
-/// If the text is not one formula, has an unknown name or nests deeper than [`MAX_NESTING`].
+/// If the text is not one formula, has an unknown name or nests deeper than 1,000 levels.
 pub fn parse(text: &str, names: &Names) -> Result<Formula, ParseError> {
     parser::parse(text, names)
 }
@@ -62,7 +62,7 @@ pub fn parse(text: &str, names: &Names) -> Result<Formula, ParseError> {
 /// They are numbered in order of appearance, after the highest `xN`.
 ///
 /// # Errors
-/// If the text is not one formula or nests deeper than [`MAX_NESTING`].
+/// If the text is not one formula or nests deeper than 1,000 levels.
 pub fn parse_with_new_names(text: &str) -> Result<(Formula, Names), ParseError> {
     let mut names = Names::default();
     let (mut lexer, mut next, mut words) = (Lexer::new(text)?, 0, Vec::new());

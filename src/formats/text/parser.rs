@@ -3,7 +3,8 @@
 use super::lexer::{Lexer, Operator, Token};
 use super::tree::Tree;
 use super::{MAX_NESTING, ParseError, threshold};
-use crate::formats::{Cause, Names};
+use crate::error::Cause;
+use crate::formats::Names;
 use crate::logic::{DecisionList, Expr, Formula};
 
 pub fn parse(text: &str, names: &Names) -> Result<Formula, ParseError> {
@@ -11,7 +12,7 @@ pub fn parse(text: &str, names: &Names) -> Result<Formula, ParseError> {
     let (formula, next) = if *lexer.peek() == Token::If {
         (Formula::DecisionList(decision_list(&mut lexer, names)?), "the end of the list")
     } else if threshold::is_next(lexer.clone())? {
-        (Formula::Threshold(threshold::parse(&mut lexer, names)?), "the end of the inequality")
+        (threshold::parse(&mut lexer, names)?, "the end of the inequality")
     } else {
         (expression(&mut lexer, names)?.into(), "an operator or the end of the formula")
     };

@@ -1,10 +1,14 @@
 //! Printing a formula on one line.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt;
+use std::fmt::{Display, Formatter};
+
+use num_traits::{One, Signed};
 
 use super::lexer::is_bare;
 use crate::formats::Names;
-use crate::logic::{DecisionList, Expr, Formula, Lists, Lit, Threshold, Var};
+use crate::logic::{DecisionList, Expr, Formula, Lists, Lit, Var, WideThreshold};
+use crate::words::printable;
 
 /// The text of `formula` on one line, with the attributes called by `names`.
 pub fn display<'a>(formula: &'a Formula, names: &'a Names) -> impl Display + 'a {
@@ -31,7 +35,8 @@ impl Printer<'_, '_> {
                 self.chain(attributes.iter().copied(), XOR, false, Self::attribute)
             }
             Formula::DecisionList(list) => self.decision_list(list),
-            Formula::Threshold(function) => self.threshold(function),
+            Formula::Threshold(function) => self.threshold(&function.into()),
+            Formula::WideThreshold(function) => self.threshold(function),
             Formula::Nested { formula } => self.expr(formula, false),
         }
     }
@@ -72,13 +77,13 @@ impl Printer<'_, '_> {
         write!(self.out, "{}", u8::from(list.default))
     }
 
-    fn threshold(&mut self, function: &Threshold) -> fmt::Result {
+    fn threshold(&mut self, function: &WideThreshold) -> fmt::Result {
         let mut first = true;
-        for (attribute, weight) in function.support() {
+        for (&attribute, weight) in &function.weights {
             let signs = if std::mem::take(&mut first) { ["", "-"] } else { [" + ", " - "] };
-            self.out.write_str(signs[usize::from(weight < 0)])?;
-            if weight.unsigned_abs() != 1 {
-                write!(self.out, "{}*", weight.unsigned_abs())?;
+            self.out.write_str(signs[usize::from(weight.is_negative())])?;
+            if !weight.magnitude().is_one() {
+                write!(self.out, "{}*", weight.magnitude())?;
             }
             self.attribute(attribute)?;
         }
@@ -112,7 +117,7 @@ impl Printer<'_, '_> {
         if is_bare(&name) {
             self.out.write_str(&name)
         } else {
-            write!(self.out, "{}", serde_json::Value::from(name))
+            write!(self.out, "{}", printable(&serde_json::Value::from(name).to_string()))
         }
     }
 }

@@ -5,9 +5,10 @@ use rand::RngExt;
 use rand::seq::{SliceRandom, index};
 
 use super::{noise, pick};
+use crate::class::Class;
 use crate::judge::case::sample_of;
 use crate::logic::Truth::{One, Star, Zero};
-use crate::logic::{Class, Sample, SeededRng, Truth};
+use crate::logic::{Sample, SeededRng, Truth};
 
 const EDGES: [&str; 20] = [
     "0|1",

@@ -5,14 +5,14 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::pick;
-use crate::eval;
+use crate::class::{Class, Family};
 use crate::judge::case::sample_of;
 use crate::judge::fault::Stop;
 use crate::judge::formulas::critical;
 use crate::judge::truth::GroundTruth;
-use crate::logic::{Class, Domain, Family, Observation, Sample, SeededRng, Truth};
-use crate::reduce;
-use crate::sat::Deadline;
+use crate::logic::{Domain, Observation, Sample, SeededRng, Truth};
+use crate::run::Deadline;
+use crate::{eval, reduce};
 
 /// A sample on the border: some hypothesis `fits` it or none does, and one row decides which.
 ///

@@ -7,6 +7,7 @@ mod edges;
 mod hard;
 mod planted;
 
+pub use planted::World;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
@@ -15,8 +16,7 @@ use super::case::sample_of;
 use super::fault::Stop;
 use super::truth::GroundTruth;
 use crate::logic::{Sample, SeededRng, Truth, seeded};
-use crate::sat::Deadline;
-pub use planted::World;
+use crate::run::Deadline;
 
 /// The widest sample outside the wide and hardness groups. A learner may take exponential time.
 const WIDEST: usize = 7;

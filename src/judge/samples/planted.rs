@@ -3,8 +3,9 @@
 use rand::RngExt;
 
 use super::pick;
+use crate::class::Class;
 use crate::generate::sample;
-use crate::logic::{Class, Formula, Sample, SeededRng, Var};
+use crate::logic::{Formula, Sample, SeededRng, Var};
 use crate::sensor::{Pattern, Patterns, Probability, Sensor};
 
 /// A source of rows that some hypothesis of the class always fits.

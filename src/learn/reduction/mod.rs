@@ -21,10 +21,10 @@
 mod substitutions;
 mod syntax;
 
-pub use self::substitutions::{MAX_BASIS, Substitutions};
-use super::LearnError;
-use super::completion::has_masked_category;
+pub use self::substitutions::Substitutions;
+use crate::error::Error;
 use crate::logic::{Formula, Sample, Var};
+use crate::search::completion::has_masked_category;
 
 /// Why a reduction does not apply.
 #[derive(Debug, thiserror::Error)]
@@ -50,7 +50,16 @@ pub enum ReductionError {
     Arity(usize),
     /// A part could not be evaluated, or a basis is too large.
     #[error(transparent)]
-    Learn(#[from] LearnError),
+    Failed(#[from] Error),
+}
+
+impl From<ReductionError> for Error {
+    fn from(error: ReductionError) -> Self {
+        match error {
+            ReductionError::Failed(error) => error,
+            other => Self::invalid(other),
+        }
+    }
 }
 
 /// Definition 4.2: a learning task in terms of one or more others.

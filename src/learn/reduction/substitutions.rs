@@ -6,10 +6,11 @@ use itertools::Itertools;
 
 use super::syntax::{canonical, is_monotone, rebuild, tree};
 use super::{ReductionError, TaskReduction, independent, only};
+use crate::error::{Error, Result, Undecided};
 use crate::eval;
-use crate::learn::{LearnError, terms};
 use crate::logic::{Domain, Expr, Formula, Lit, Sample, Threshold, Truth, Var};
-use crate::sat::Deadline;
+use crate::run::Deadline;
+use crate::search::terms;
 
 /// The most ways to rewrite a formula that [`Substitutions::basis`] goes through.
 pub const MAX_BASIS: usize = 1 << 16;
@@ -64,7 +65,7 @@ impl Substitutions {
     /// (Definition 4.4) if the basis of each of its formulas has a member there.
     ///
     /// # Errors
-    /// If the formula or a part is a threshold function, or there are over [`MAX_BASIS`] ways.
+    /// If the formula or a part is a threshold function, or there are over 65,536 ways.
     pub fn basis(&self, formula: &Formula) -> Result<Vec<Formula>, ReductionError> {
         let parts: Vec<Expr> =
             self.parts.iter().map(tree).map_ok(|t| canonical(&t)).try_collect()?;
@@ -104,7 +105,9 @@ impl Substitutions {
             weights[lit.var().index()] += if lit.is_positive() { weight } else { -weight };
             threshold -= if lit.is_positive() { 0 } else { weight };
         }
-        let narrow = |number: i128| i64::try_from(number).map_err(|_| LearnError::WIDE_WEIGHT);
+        let narrow = |number: i128| {
+            i64::try_from(number).map_err(|_| Error::from(crate::search::WIDE_WEIGHT))
+        };
         let weights = weights.into_iter().map(narrow).try_collect()?;
         Ok(Threshold { weights, threshold: narrow(threshold)? })
     }
@@ -113,7 +116,7 @@ impl Substitutions {
 impl TaskReduction for Substitutions {
     fn instances(&self, sample: &Sample) -> Result<Vec<Sample>, ReductionError> {
         independent(sample)?;
-        let evaluate = |part| eval::values(part, sample, Deadline::NEVER).map_err(LearnError::from);
+        let evaluate = |part| eval::values(part, sample, Deadline::NEVER);
         let values: Vec<Vec<Truth>> = self.parts.iter().map(evaluate).try_collect()?;
         let mut image = Sample::dense(Domain::boolean(self.parts.len()));
         for (row, &label) in sample.labels().iter().enumerate() {
@@ -145,7 +148,7 @@ impl TaskReduction for Substitutions {
 }
 
 /// Every way to write the canonical `expr` with no old attribute left.
-fn rewrite(expr: &Expr, parts: &[Expr]) -> Result<Vec<Expr>, LearnError> {
+fn rewrite(expr: &Expr, parts: &[Expr]) -> Result<Vec<Expr>> {
     let named = |wanted: Expr, sign| {
         let names = parts.iter().positions(move |part| *part == wanted);
         names.map(move |name| Expr::Lit(Var::from_index(name).lit(sign)))
@@ -160,7 +163,7 @@ fn rewrite(expr: &Expr, parts: &[Expr]) -> Result<Vec<Expr>, LearnError> {
 }
 
 /// Every way to rewrite the operands of `expr`, singly or several at a time.
-fn regroup(expr: &Expr, parts: &[Expr]) -> Result<Vec<Vec<Expr>>, LearnError> {
+fn regroup(expr: &Expr, parts: &[Expr]) -> Result<Vec<Vec<Expr>>> {
     let is_group =
         |part: &Expr| discriminant(part) == discriminant(expr) && part.children().len() > 1;
     let (mut finished, mut pending) = (Vec::new(), vec![(Vec::new(), expr.children().to_vec())]);
@@ -182,10 +185,11 @@ fn regroup(expr: &Expr, parts: &[Expr]) -> Result<Vec<Vec<Expr>>, LearnError> {
         left.pop();
         pending.extend(singly.into_iter().map(|way| (with(way), left.clone())));
         if finished.len() + pending.len() > MAX_BASIS {
-            return Err(LearnError::TooLarge {
+            return Err(Undecided::TooLarge {
                 what: "ways to rewrite a formula",
                 limit: MAX_BASIS,
-            });
+            }
+            .into());
         }
     }
     Ok(finished)

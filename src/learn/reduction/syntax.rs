@@ -17,7 +17,9 @@ pub fn tree(formula: &Formula) -> Result<Expr, ReductionError> {
                 if decision { Expr::Or(vec![fires, rest]) } else { Expr::And(vec![!fires, rest]) }
             })
         }
-        Formula::Threshold(_) => return Err(ReductionError::NestedThreshold),
+        Formula::Threshold(_) | Formula::WideThreshold(_) => {
+            return Err(ReductionError::NestedThreshold);
+        }
         Formula::Nested { formula } => formula.clone(),
     })
 }

@@ -5,8 +5,7 @@
 //! under earlier guesses of the size.
 
 use super::evidence::{Exchange, explain};
-use crate::logic::bits;
-use crate::query::table::number_of;
+use crate::logic::{bits, number_of};
 use crate::query::{ConceptClass, Dialogue, Fraction, Progress, QueryError, choose};
 
 /// The one concept that fits all answers.

@@ -2,9 +2,11 @@
 
 use itertools::Itertools;
 
+use crate::error::Result;
 use crate::logic::{Var, bits};
 use crate::query::{Answer, ConceptClass, Query, QueryError};
-use crate::sat::{Deadline, Encoder, Incremental, SatError};
+use crate::run::Deadline;
+use crate::sat::{Encoder, Incremental};
 
 pub type Exchange = (Query<usize, usize>, Answer<usize>);
 
@@ -13,7 +15,7 @@ pub fn explain(
     class: &ConceptClass,
     exchanges: &[Exchange],
     deadline: Deadline,
-) -> Result<QueryError, SatError> {
+) -> Result<QueryError> {
     let list = |numbers: &[usize]| {
         let describe = |&number: &usize| {
             let (query, answer) = exchanges[number];
@@ -38,7 +40,7 @@ fn irredundant(
     class: &ConceptClass,
     exchanges: &[Exchange],
     deadline: Deadline,
-) -> Result<Vec<usize>, SatError> {
+) -> Result<Vec<usize>> {
     let after = |set: &[u64], (query, answer): Exchange| class.consistent(set, query, answer);
     let (mut needed, mut left) = (Vec::new(), class.all());
     while !bits::is_empty(&left) {
@@ -61,7 +63,7 @@ fn contradiction(
     class: &ConceptClass,
     exchanges: &[Exchange],
     deadline: Deadline,
-) -> Result<Option<Vec<usize>>, SatError> {
+) -> Result<Option<Vec<usize>>> {
     let mut solver = Incremental::certified(class.points());
     let has = |point, value| Var::from_index(point).lit(value);
     let mut said = Vec::new();

@@ -5,15 +5,15 @@
 //! brings back a clause that a positive example has refuted.
 
 use super::{missing, propose};
-use crate::logic::{Assignment, Formula, Lists, Var, bits};
-use crate::query::{Dialogue, Oracle, QueryError, Relation, point_text};
+use crate::logic::{Assignment, Formula, Lists, Var, bits, point_text};
+use crate::query::{Dialogue, OracleKind, QueryError, Relation};
 
 /// Learns a Horn formula of m clauses from O(mn) `equ` and O(m²n) `mem` queries.
 ///
 /// # Errors
 /// If an oracle is missing, the answers fit no Horn formula, or the dialogue fails.
 pub fn horn(dialogue: &mut Dialogue) -> Result<Formula, QueryError> {
-    let needed = [Oracle::Membership, Oracle::Strong(Relation::Equivalence)];
+    let needed = [OracleKind::Membership, OracleKind::Strong(Relation::Equivalence)];
     if !needed.iter().all(|&oracle| dialogue.oracles().contains(oracle)) {
         return Err(missing("mem,equ", dialogue));
     }

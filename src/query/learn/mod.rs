@@ -8,17 +8,17 @@ mod horn;
 mod monotone;
 mod simple;
 
-pub use enumerating::{Identified, learner1, learner2, theorem1_bound};
+pub(crate) use enumerating::theorem1_bound;
+pub use enumerating::{Identified, learner1, learner2};
 pub use horn::horn;
 pub use monotone::monotone_dnf;
+use serde::Serialize;
 pub use simple::{conjunction, parity};
 
-use serde::Serialize;
-
-use super::teacher::counterexample;
-use super::{Answer, Dialogue, Oracle, Query, QueryError, Relation, point_text};
+use super::{Answer, Dialogue, OracleKind, Query, QueryError, Relation};
 use crate::formats::{Names, text};
-use crate::logic::{Assignment, Formula};
+use crate::logic::{Assignment, Formula, point_text};
+use crate::sat::point_with;
 
 /// The grounds for saying that a hypothesis is the target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -52,8 +52,12 @@ pub fn confirm(hypothesis: &Formula, dialogue: &mut Dialogue) -> Result<Confirma
     };
     if let Some(target) = dialogue.target() {
         let (attributes, deadline) = (dialogue.attributes(), dialogue.deadline());
-        let found =
-            counterexample(Relation::Equivalence, hypothesis, &target, attributes, deadline)?;
+        let found = point_with(
+            Relation::Equivalence.violations(),
+            [hypothesis, &target],
+            attributes,
+            deadline,
+        )?;
         return found
             .map_or(Ok(Confirmation::Proved), |at| Err(differs(Answer::Counterexample(at))));
     }
@@ -64,7 +68,7 @@ pub fn confirm(hypothesis: &Formula, dialogue: &mut Dialogue) -> Result<Confirma
     let Some(way) = ways.into_iter().find(available) else { return Ok(Confirmation::Assumed) };
     for &relation in way {
         if !dialogue.has_affirmed(relation, hypothesis) {
-            let weak = !oracles.contains(Oracle::Strong(relation));
+            let weak = !oracles.contains(OracleKind::Strong(relation));
             match dialogue.ask(&Query::Compare {
                 relation,
                 weak,
@@ -91,7 +95,9 @@ fn propose(
 /// The oracle that shows a hypothesis from below what it lacks: `equ`, or else `sup`.
 fn source_of_positives(dialogue: &Dialogue) -> Option<Relation> {
     let relations = [Relation::Equivalence, Relation::Superset];
-    relations.into_iter().find(|&relation| dialogue.oracles().contains(Oracle::Strong(relation)))
+    relations
+        .into_iter()
+        .find(|&relation| dialogue.oracles().contains(OracleKind::Strong(relation)))
 }
 
 fn missing(needed: &'static str, dialogue: &Dialogue) -> QueryError {

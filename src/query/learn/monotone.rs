@@ -1,8 +1,8 @@
 //! Angluin's learner of monotone DNF.
 
 use super::{missing, propose, source_of_positives};
-use crate::logic::{Assignment, Formula, Lit};
-use crate::query::{Dialogue, Oracle, QueryError, point_text};
+use crate::logic::{Assignment, Formula, Lit, point_text};
+use crate::query::{Dialogue, OracleKind, QueryError};
 
 /// Learns a monotone DNF of m terms from m + 1 `equ` or `sup` queries and at most mn `mem` queries.
 ///
@@ -12,7 +12,7 @@ use crate::query::{Dialogue, Oracle, QueryError, point_text};
 /// If an oracle is missing, the answers fit no monotone function, or the dialogue fails.
 pub fn monotone_dnf(dialogue: &mut Dialogue) -> Result<Formula, QueryError> {
     let relation = source_of_positives(dialogue)
-        .filter(|_| dialogue.oracles().contains(Oracle::Membership))
+        .filter(|_| dialogue.oracles().contains(OracleKind::Membership))
         .ok_or_else(|| missing("mem,equ or mem,sup", dialogue))?;
     let mut terms: Vec<Vec<Lit>> = Vec::new();
     loop {

@@ -1,8 +1,9 @@
 //! Conjunctions and parities, each in about n queries.
 
 use super::{missing, propose, source_of_positives};
-use crate::logic::{Assignment, Formula, Lit, Var, bits};
-use crate::query::{Dialogue, Oracle, QueryError, Relation, point_text};
+use crate::logic::gf2::{Added, Sum, System};
+use crate::logic::{Assignment, Attributes, Formula, Lit, Var, bits, point_text};
+use crate::query::{Dialogue, OracleKind, QueryError, Relation};
 
 /// Learns a conjunction from at most n + 2 `equ` or `sup` queries.
 ///
@@ -31,7 +32,7 @@ pub fn conjunction(dialogue: &mut Dialogue) -> Result<Formula, QueryError> {
 /// # Errors
 /// If neither oracle is there, the answers fit no parity, or the dialogue fails.
 pub fn parity(dialogue: &mut Dialogue) -> Result<Formula, QueryError> {
-    if !dialogue.oracles().contains(Oracle::Membership) {
+    if !dialogue.oracles().contains(OracleKind::Membership) {
         return parity_from_counterexamples(dialogue);
     }
     let n = dialogue.attributes();
@@ -46,30 +47,24 @@ pub fn parity(dialogue: &mut Dialogue) -> Result<Formula, QueryError> {
 
 /// Each counterexample is a linear equation that is independent of the earlier ones.
 fn parity_from_counterexamples(dialogue: &mut Dialogue) -> Result<Formula, QueryError> {
-    if !dialogue.oracles().contains(Oracle::Strong(Relation::Equivalence)) {
+    if !dialogue.oracles().contains(OracleKind::Strong(Relation::Equivalence)) {
         return Err(missing("mem or equ", dialogue));
     }
     let n = dialogue.attributes();
-    // The parities that fit the answers are `chosen` plus any sum of `free`.
-    let mut chosen = bits::empty(n);
-    let mut free: Vec<Vec<u64>> = (0..n).map(|index| bits::collect(n, [index])).collect();
+    let mut system = System::new(n);
     loop {
-        let attributes = bits::members(&chosen).map(Var::from_index).collect();
+        let attributes = bits::members(&system.solution([])).map(Var::from_index).collect();
         let hypothesis = Formula::Parity { attributes };
         let Some(point) = propose(dialogue, Relation::Equivalence, &hypothesis)? else {
             return Ok(hypothesis);
         };
         let ones = bits::collect(n, (0..n).filter(|&index| point.0[index]));
-        let is_odd = |set: &Vec<u64>| bits::count_common(set, &ones) % 2 == 1;
-        let Some(position) = free.iter().position(is_odd) else {
+        let value = !hypothesis.holds(|attribute| point[attribute]);
+        if system.add(Sum::new(Attributes::Bits(&ones), value), drop) == Added::Contradiction {
             return Err(QueryError::OutsideClass(format!(
                 "no parity has its values at both {} and the earlier counterexamples",
                 point_text(&point)
             )));
-        };
-        let pivot = free.swap_remove(position);
-        for set in free.iter_mut().filter(|set| is_odd(set)).chain([&mut chosen]) {
-            bits::update(set, &pivot, |a, b| a ^ b);
         }
     }
 }

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::{Budget, Spent};
+use super::{Budget, SPENT};
+use crate::error::Undecided;
 use crate::logic::bits;
 use crate::query::class::keep;
 
@@ -32,13 +33,13 @@ pub fn isolate(
     left: &[u64],
     limit: usize,
     budget: &mut Budget,
-) -> Result<Option<Vec<usize>>, Spent> {
+) -> Result<Option<Vec<usize>>, Undecided> {
     let total = bits::count(left);
     if total < 2 {
         return Ok(Some(Vec::new()));
     }
     if limit > MAX_FILTERS {
-        return Err(Spent);
+        return Err(SPENT);
     }
     budget.charge(filters.len() * (2 * left.len() + 16) + 256)?;
     let with_gain = |filter: &Filter<'_>| {

@@ -1,10 +1,11 @@
 //! The game between a learner and an adversary, and what is known of it before any search.
 
 use super::moves::Moves;
-use super::{Budget, Effort, Spent};
+use super::{Budget, Effort};
+use crate::error::{Error, Undecided};
 use crate::logic::bits;
 use crate::query::teacher::{Adversary, Teacher};
-use crate::query::{ConceptClass, Oracle, Oracles, QueryError, Relation, choose};
+use crate::query::{ConceptClass, OracleKind, Oracles, QueryError, Relation, choose};
 
 /// The most rounds of the play that seeds the bounds.
 const ROUNDS: usize = 32;
@@ -39,7 +40,7 @@ impl<'a> Game<'a> {
     ) -> Result<Self, QueryError> {
         let mut game = Self { class, oracles, effort, moves: None, play: Vec::new() };
         match game.play_out() {
-            Ok(()) | Err(QueryError::OutOfTime) => {}
+            Ok(()) | Err(QueryError::Failed(Error::Undecided(_))) => {}
             Err(error) => return Err(error),
         }
         let mut budget = effort.budget(2);
@@ -47,7 +48,7 @@ impl<'a> Game<'a> {
             match game.inseparable_pair(&moves, &mut budget) {
                 Ok(Some(pair)) => return Err(class.inseparable(oracles, &pair)),
                 Ok(None) => game.moves = Some(moves),
-                Err(Spent) => {}
+                Err(_) => {}
             }
         }
         Ok(game)
@@ -73,7 +74,7 @@ impl<'a> Game<'a> {
         &self,
         moves: &Moves,
         budget: &mut Budget,
-    ) -> Result<Option<Vec<u64>>, Spent> {
+    ) -> Result<Option<Vec<u64>>, Undecided> {
         if self.oracles.always_separate() {
             return Ok(None);
         }
@@ -96,7 +97,7 @@ impl<'a> Game<'a> {
 
     /// The queries that suffice without any search: each rules out a concept, or settles a point.
     pub(super) fn plain_bound(&self) -> Option<usize> {
-        let settles = [Oracle::Membership, Oracle::Strong(Relation::Equivalence)];
+        let settles = [OracleKind::Membership, OracleKind::Strong(Relation::Equivalence)];
         let settles = settles.into_iter().any(|oracle| self.oracles.contains(oracle));
         let points = if settles { self.class.points() } else { usize::MAX };
         let separable =

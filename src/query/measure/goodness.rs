@@ -5,7 +5,8 @@
 //! k = 1, 2, … until k/|C| is no better than the best so far.
 
 use super::moves::Moves;
-use super::{Bounds, Budget, Game, Spent};
+use super::{Bounds, Budget, Game};
+use crate::error::Undecided;
 use crate::logic::bits;
 use crate::query::choose::count_ones;
 use crate::query::{ConceptClass, Fraction};
@@ -47,7 +48,7 @@ impl Game<'_> {
         if let Some(moves) = &self.moves {
             let budget = self.effort.budget(if len <= EXACT_GOODNESS { u64::MAX } else { 1 });
             let order = (0..moves.queries.len()).collect();
-            let mut search = Search { moves, order, budget, hardest: &mut hardest };
+            let mut search = HardestSet { moves, order, budget, hardest: &mut hardest };
             let all: Vec<usize> = (0..len).collect();
             while search.grow(&mut bits::empty(len), &all, eliminated).is_ok()
                 && Fraction::new(eliminated, len) < search.hardest.best
@@ -66,7 +67,7 @@ struct Hardest {
     subset: Vec<u64>,
 }
 
-struct Search<'a> {
+struct HardestSet<'a> {
     moves: &'a Moves,
     /// The queries, with those that were good of late in front.
     order: Vec<usize>,
@@ -74,19 +75,19 @@ struct Search<'a> {
     hardest: &'a mut Hardest,
 }
 
-impl Search<'_> {
+impl HardestSet<'_> {
     /// The least size of a set that is harder than the hardest, if a query eliminates `most` of it.
     fn needed(&self, most: usize) -> usize {
         most * self.hardest.best.denom() / self.hardest.best.numer() + 1
     }
 
     /// Whether no query is sure to eliminate more than `most` of `set`.
-    fn resists(&mut self, set: &[u64], most: usize) -> Result<bool, Spent> {
+    fn resists(&mut self, set: &[u64], most: usize) -> Result<bool, Undecided> {
         self.may_resist(Range { least: set, greatest: set, size: 0 }, most)
     }
 
     /// Whether each query has an answer that eliminates at most `most` of some set in `range`.
-    fn may_resist(&mut self, range: Range, most: usize) -> Result<bool, Spent> {
+    fn may_resist(&mut self, range: Range, most: usize) -> Result<bool, Undecided> {
         let (good, tried) = first_good(self.moves, &self.order, range, most);
         self.budget.charge(tried * (self.moves.stride + 1) + 8)?;
         if let Some(position) = good {
@@ -96,7 +97,7 @@ impl Search<'_> {
     }
 
     /// Looks for a harder set that consists of `chosen` and some of `open`.
-    fn grow(&mut self, chosen: &mut [u64], open: &[usize], most: usize) -> Result<(), Spent> {
+    fn grow(&mut self, chosen: &mut [u64], open: &[usize], most: usize) -> Result<(), Undecided> {
         let size = bits::count(chosen);
         if size + open.len() < self.needed(most) {
             return Ok(());

@@ -5,11 +5,11 @@
 //! ```
 //! use autodidact::logic::{Class, Family};
 //! use autodidact::query::ConceptClass;
-//! use autodidact::query::measure::{Effort, Game};
+//! use autodidact::query::measure::{Effort, Measures};
 //!
-//! let monotone = ConceptClass::named(Class::monotone(Family::Function), 3)?;
-//! let game = Game::new(&monotone, "mem".parse()?, Effort::default())?;
-//! assert_eq!(game.optimal().queries.exact(), Some(6));
+//! let monotone = ConceptClass::named(Class::monotone(Family::Function), 3, Default::default())?;
+//! let measures = Measures::of(&monotone, "mem".parse()?, false, Effort::default())?;
+//! assert_eq!(measures.optimal.exact(), Some(6));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -21,18 +21,19 @@ mod optimal;
 mod specify;
 mod strategy;
 
-pub use game::Game;
-pub use goodness::{EXACT_GOODNESS, Fingerprint, Goodness, fingerprints};
-pub use optimal::Optimal;
-pub use specify::{Specifying, extended_teaching_dimension, teaching_dimension};
-pub use strategy::{Decision, MAX_STRATEGY, Next, Strategy};
-
 use std::fmt;
 
+pub(crate) use game::Game;
+pub use goodness::Goodness;
+pub(crate) use goodness::{Fingerprint, fingerprints};
+pub(crate) use optimal::Optimal;
 use rayon::prelude::*;
+pub use specify::{Specifying, extended_teaching_dimension, teaching_dimension};
+pub use strategy::{Decision, Next, Strategy};
 
-use super::{ConceptClass, Oracle, Oracles, QueryError, Relation};
-use crate::sat::Deadline;
+use super::{ConceptClass, OracleKind, Oracles, QueryError, Relation};
+use crate::error::Undecided;
+use crate::run::Deadline;
 
 /// How hard each search tries.
 #[derive(Clone, Copy, Debug)]
@@ -67,15 +68,15 @@ struct Budget {
     deadline: Deadline,
 }
 
-/// A search ran out of work or time.
-struct Spent;
+/// What ends a search that has no work left.
+const SPENT: Undecided = Undecided::TooLarge { what: "shares of work", limit: 1 };
 
 impl Budget {
-    fn charge(&mut self, work: usize) -> Result<(), Spent> {
-        self.left = self.left.checked_sub(work as u64).ok_or(Spent)?;
+    fn charge(&mut self, work: usize) -> Result<(), Undecided> {
+        self.left = self.left.checked_sub(work as u64).ok_or(SPENT)?;
         self.unclocked = self.unclocked.saturating_add(work as u64);
         if self.unclocked > 1 << 16 {
-            self.deadline.check().map_err(|_| Spent)?;
+            self.deadline.check()?;
             self.unclocked = 0;
         }
         Ok(())
@@ -149,16 +150,17 @@ impl Measures {
         class: &ConceptClass,
         effort: Effort,
     ) -> Vec<(Oracles, Result<Self, QueryError>)> {
-        use {Oracle::*, Relation::*};
+        use OracleKind::*;
+        use Relation::*;
         let pairs = [
             [Membership, Strong(Equivalence)],
             [Membership, Weak(Equivalence)],
             [Strong(Superset), Strong(Subset)],
             [Weak(Superset), Weak(Subset)],
         ];
-        let sets: Vec<Oracles> = (Oracle::all().map(Oracles::from))
+        let sets: Vec<Oracles> = (OracleKind::all().map(Oracles::from))
             .chain(pairs.map(Oracles::from_iter))
-            .chain([Oracle::all().collect()])
+            .chain([OracleKind::all().collect()])
             .collect();
         sets.into_par_iter().map(|set| (set, Self::of(class, set, false, effort))).collect()
     }

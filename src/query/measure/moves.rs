@@ -3,9 +3,10 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Budget, Spent};
+use super::{Budget, SPENT};
+use crate::error::Undecided;
 use crate::logic::{Lists, bits};
-use crate::query::{Answer, ConceptClass, Oracle, Oracles, Query};
+use crate::query::{Answer, ConceptClass, OracleKind, Oracles, Query};
 
 /// The most words in all sets, and the most answers in all queries.
 const MAX_ENTRIES: usize = 1 << 22;
@@ -22,13 +23,17 @@ pub struct Moves {
 }
 
 impl Moves {
-    pub fn new(class: &ConceptClass, oracles: Oracles, budget: &mut Budget) -> Result<Self, Spent> {
+    pub fn new(
+        class: &ConceptClass,
+        oracles: Oracles,
+        budget: &mut Budget,
+    ) -> Result<Self, Undecided> {
         let (all, stride) = (class.all(), bits::words_for(class.len()));
         let compares = oracles.relations().next().is_some();
         let longest = class.points().max(if compares { class.len() } else { 0 });
         if longest * stride > MAX_ENTRIES || compares && class.points() * class.len() > MAX_ENTRIES
         {
-            return Err(Spent);
+            return Err(SPENT);
         }
         let mut pool = Pool::default();
         let at: Vec<[Option<u32>; 2]> = (0..class.points())
@@ -36,7 +41,8 @@ impl Moves {
             .collect();
         let everything = pool.number(all.clone());
         let strongest = oracles.relations().filter_map(|(relation, _)| oracles.deciding(relation));
-        let asked = oracles.iter().filter(|&oracle| oracle == Oracle::Membership).chain(strongest);
+        let asked =
+            oracles.iter().filter(|&oracle| oracle == OracleKind::Membership).chain(strongest);
         let (mut queries, mut answers, mut seen) = (Vec::new(), Lists::new(), FxHashSet::default());
         for query in asked.flat_map(|oracle| class.queries(oracle)) {
             let sets = match query {

@@ -15,7 +15,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::moves::Moves;
-use super::{Bounds, Budget, Game, Spent};
+use super::{Bounds, Budget, Game, SPENT};
+use crate::error::Undecided;
 use crate::logic::bits;
 use crate::query::Query;
 
@@ -52,7 +53,7 @@ impl Game<'_> {
             return Optimal { queries, game: self, known: FxHashMap::default() };
         };
         let (known, budget) = (FxHashMap::default(), self.effort.budget(4));
-        let mut search = Search { moves, branching: self.branching(), known, budget, nesting: 0 };
+        let mut search = Minimax { moves, branching: self.branching(), known, budget, nesting: 0 };
         let all = self.class.all();
         // Each stage keeps what it has proved when its work runs out.
         if let Ok(height) = search.greedy(&all) {
@@ -65,7 +66,7 @@ impl Game<'_> {
                 match search.within(&all, depth) {
                     Ok(true) => queries.upper = Some(depth),
                     Ok(false) => queries.lower = depth + 1,
-                    Err(Spent) => break,
+                    Err(_) => break,
                 }
             }
         }
@@ -85,7 +86,7 @@ fn information(leaves: usize, branching: usize) -> usize {
     if leaves < 2 { 0 } else { (leaves - 1).ilog(branching) as usize + 1 }
 }
 
-struct Search<'a> {
+struct Minimax<'a> {
     moves: &'a Moves,
     branching: usize,
     known: FxHashMap<Vec<u64>, Known>,
@@ -101,7 +102,7 @@ struct Ranking {
     queries: Vec<(usize, usize)>,
 }
 
-impl Search<'_> {
+impl Minimax<'_> {
     fn known(&self, set: &[u64], total: usize) -> Known {
         let plain =
             Known { lower: information(total, self.branching), upper: total - 1, query: None };
@@ -113,11 +114,11 @@ impl Search<'_> {
     }
 
     /// Opens a node of the search, which [`leave`](Self::leave) closes.
-    fn enter(&mut self, set: &[u64], total: usize) -> Result<Ranking, Spent> {
+    fn enter(&mut self, set: &[u64], total: usize) -> Result<Ranking, Undecided> {
         self.budget.charge(self.moves.work() + 256)?;
         self.nesting += 1;
         if self.nesting > MAX_NESTING || self.known.len() * (set.len() + 12) > MAX_MEMORY {
-            return Err(Spent);
+            return Err(SPENT);
         }
         let kept = self.moves.sets().map(|answer| bits::count_common(answer, set)).collect_vec();
         let worst = |sets: &[u32]| sets.iter().fold(0, |most, &set| kept[set as usize].max(most));
@@ -138,7 +139,7 @@ impl Search<'_> {
         set: &[u64],
         ranking: &Ranking,
         query: usize,
-    ) -> Result<Vec<Vec<u64>>, Spent> {
+    ) -> Result<Vec<Vec<u64>>, Undecided> {
         self.budget.charge(self.moves.answers[query].len() * (set.len() + 32))?;
         let kept = |answer: &u32| ranking.kept[*answer as usize];
         let answers = self.moves.answers[query].iter().copied().filter(|answer| kept(answer) > 1);
@@ -147,7 +148,7 @@ impl Search<'_> {
     }
 
     /// The worst case of LEARNER1 on `set`.
-    fn greedy(&mut self, set: &[u64]) -> Result<usize, Spent> {
+    fn greedy(&mut self, set: &[u64]) -> Result<usize, Undecided> {
         let total = bits::count(set);
         let known = self.known(set, total);
         if known.query.is_some() || known.lower == known.upper {
@@ -163,7 +164,7 @@ impl Search<'_> {
     }
 
     /// Whether V(`set`) ≤ `depth`.
-    fn within(&mut self, set: &[u64], depth: usize) -> Result<bool, Spent> {
+    fn within(&mut self, set: &[u64], depth: usize) -> Result<bool, Undecided> {
         let total = bits::count(set);
         let known = self.known(set, total);
         if depth < known.lower || depth >= known.upper {
@@ -188,7 +189,7 @@ impl Search<'_> {
         set: &[u64],
         ranking: &Ranking,
         depth: usize,
-    ) -> Result<Option<usize>, Spent> {
+    ) -> Result<Option<usize>, Undecided> {
         let total = bits::count(set);
         let mut too_hard: Vec<Vec<u64>> = Vec::new();
         'queries: for &(worst, query) in &ranking.queries {

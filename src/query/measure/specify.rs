@@ -3,10 +3,11 @@
 use itertools::Itertools;
 
 use super::cover::{Filter, isolate};
-use super::{Bounds, Budget, Effort, Game, Spent};
-use crate::logic::{Var, bits};
-use crate::query::{ConceptClass, Oracle, Query, QueryError, Relation, TruthTable};
-use crate::sat::{Encoder, Incremental, SatError};
+use super::{Bounds, Budget, Effort, Game};
+use crate::error::{Error, Undecided};
+use crate::logic::{TruthTable, Var, bits};
+use crate::query::{ConceptClass, OracleKind, Query, QueryError, Relation};
+use crate::sat::{Encoder, Incremental};
 
 /// The conflicts allowed to each SAT call at an effort of 1, and the work that a call is charged.
 const CONFLICTS: u64 = 20_000;
@@ -41,7 +42,7 @@ impl Specifying {
         filters: &[Filter],
         query: impl Fn(usize) -> Query<usize, usize>,
         budget: &mut Budget,
-    ) -> Result<Vec<usize>, Spent> {
+    ) -> Result<Vec<usize>, Undecided> {
         loop {
             if let Some(found) = isolate(filters, &class.all(), self.queries.lower, budget)? {
                 self.set.get_or_insert_with(|| found.iter().copied().sorted().map(query).collect());
@@ -58,7 +59,7 @@ impl Specifying {
         class: &ConceptClass,
         function: &TruthTable,
         budget: &mut Budget,
-    ) -> Result<Vec<usize>, Spent> {
+    ) -> Result<Vec<usize>, Undecided> {
         let filter = |point| Filter {
             number: point,
             set: class.column(point),
@@ -72,7 +73,7 @@ impl Specifying {
     fn over_class(
         mut self,
         class: &ConceptClass,
-        mut include: impl FnMut(&mut Self, usize) -> Result<Vec<usize>, Spent>,
+        mut include: impl FnMut(&mut Self, usize) -> Result<Vec<usize>, Undecided>,
     ) -> Self {
         if (0..class.len()).all(|concept| self.is_settled() || include(&mut self, concept).is_ok())
         {
@@ -92,7 +93,7 @@ impl Game<'_> {
             () => plain,
         });
         let (class, start) = (self.class, Specifying::new(self.class, upper));
-        if self.oracles == Oracle::Membership.into() {
+        if self.oracles == OracleKind::Membership.into() {
             return teaching_dimension(class, self.effort);
         }
         let Some(moves) = &self.moves else { return start };
@@ -156,7 +157,7 @@ pub fn extended_teaching_dimension(
                 );
             }
             Ok(false) => worst.queries.upper = Some(worst.queries.lower),
-            Err(SatError::OutOfTime) => break,
+            Err(Error::Undecided(_)) => break,
             Err(error) => return Err(error.into()),
         }
     }

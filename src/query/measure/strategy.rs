@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Optimal;
 use crate::logic::bits;
-use crate::query::{Answer, Oracle, Query, QueryError, choose};
+use crate::query::{Answer, OracleKind, Query, QueryError, choose};
 
 /// The most branches in a [`Strategy`].
 pub const MAX_STRATEGY: usize = 200_000;
@@ -80,7 +80,7 @@ impl Optimal<'_> {
                 None => choose::best(class, oracles, &set, None, deadline)?.query,
             };
             let noes = match query.oracle() {
-                Oracle::Strong(_) => (0..class.points()).map(Answer::Counterexample).collect(),
+                OracleKind::Strong(_) => (0..class.points()).map(Answer::Counterexample).collect(),
                 _ => vec![Answer::No],
             };
             let branch =

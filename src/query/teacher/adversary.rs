@@ -1,11 +1,10 @@
 //! The teacher of Theorem 1's lower bound, who commits to no target.
 
 use super::Teacher;
-use crate::logic::{Formula, bits};
+use crate::logic::{Formula, TruthTable, bits, number_of};
 use crate::query::choose::count_ones;
-use crate::query::table::number_of;
-use crate::query::{Answer, ConceptClass, Query, QueryError, Relation, TruthTable};
-use crate::sat::Deadline;
+use crate::query::{Answer, ConceptClass, Query, QueryError, Relation};
+use crate::run::Deadline;
 
 /// Gives the answer that keeps the most concepts of a class alive.
 #[derive(Clone, Debug)]

@@ -5,14 +5,13 @@ mod formula;
 mod program;
 
 pub use adversary::Adversary;
-pub use formula::{FormulaTeacher, counterexample};
-pub use program::{PROTOCOL_VERSION, Program};
+pub use formula::FormulaTeacher;
+pub use program::Program;
 
 use super::class::first_counterexample;
-use super::table::{number_of, point_of};
-use super::{Answer, Query, QueryError, TruthTable};
-use crate::logic::{Assignment, Formula};
-use crate::sat::Deadline;
+use super::{Answer, Query, QueryError};
+use crate::logic::{Assignment, Formula, TruthTable, number_of, point_of};
+use crate::run::Deadline;
 
 /// Whoever answers queries. A [`Dialogue`](super::Dialogue) counts and checks the answers.
 pub trait Teacher {

@@ -3,18 +3,18 @@
 use itertools::Itertools;
 
 use super::{Axis, Chart, Series, svg};
-use crate::claims::simulate::Record;
+use crate::simulate::CurvePoint;
 
 /// The learning curves of `records`: two panels for each setting, in the order of first appearance.
-pub fn curves(records: &[Record]) -> String {
-    let is_first = |&(index, record): &(usize, &Record)| {
+pub fn curves(records: &[CurvePoint]) -> String {
+    let is_first = |&(index, record): &(usize, &CurvePoint)| {
         !records[..index].iter().rev().any(|earlier| earlier.setting == record.setting)
     };
     let panels =
-        records.iter().enumerate().filter(is_first).flat_map(|(_, Record { setting, .. })| {
+        records.iter().enumerate().filter(is_first).flat_map(|(_, CurvePoint { setting, .. })| {
             let curve = records.iter().filter(|record| record.setting == *setting);
             let curve = curve.sorted_by_key(|record| record.rows).collect_vec();
-            let points = |rate: fn(&Record) -> Option<f64>| {
+            let points = |rate: fn(&CurvePoint) -> Option<f64>| {
                 curve.iter().filter_map(move |record| Some((record.rows as f64, rate(record)?)))
             };
             let chart = |title: String, y| Chart::new(title, Axis::log("training rows"), y);

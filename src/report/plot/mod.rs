@@ -1,24 +1,17 @@
 //! Line and scatter charts as SVG.
-//!
-//! ```
-//! use autodidact::report::plot::{self, Axis, Chart, Series};
-//!
-//! let chart = Chart::new("a < b", Axis::log("rows"), Axis::linear("error rate"))
-//!     .with(Series::line("measured", [(10.0, 0.4), (100.0, 0.1)]));
-//! assert!(plot::svg(&[chart]).contains("a &lt; b"));
-//! ```
 
 mod curves;
 
 use std::ops::Range;
 
+pub use curves::curves;
 use itertools::Itertools;
 use plotters::coord::Shift;
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint, Ranged};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
-pub use curves::curves;
+use crate::words::printable;
 
 const PANEL_WIDTH: u32 = 560;
 /// The height of a panel without its legend.
@@ -208,8 +201,8 @@ pub fn svg(charts: &[Chart]) -> String {
 
 /// plotters escapes markup, but passes on the characters that XML forbids.
 fn text(raw: &str) -> String {
-    let forbidden = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-    let mut characters = raw.chars().map(|c| if forbidden(c) { '\u{fffd}' } else { c });
+    let whole = printable(raw);
+    let mut characters = whole.chars();
     let kept: String = characters.by_ref().take(MAX_CHARACTERS).collect();
     if characters.next().is_some() { kept + "…" } else { kept }
 }

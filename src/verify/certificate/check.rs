@@ -1,21 +1,26 @@
 //! Checking a saved certificate.
 
-use std::fs::{self, File};
-use std::io::{self, BufReader};
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use walkdir::WalkDir;
 
-use super::{DRAFT, Entry, FORMULA, FORMULA_PROOF, MANIFEST, Manifest, VERSION};
-use crate::formats::dimacs::{self, Header};
-use crate::formats::{Cause, Input, ReadError, rows};
+use super::{Entry, FORMULA, FORMULA_PROOF, MANIFEST, Manifest};
+use crate::error::{Cause, Error, ReadError};
+use crate::formats::dimacs::Header;
+use crate::formats::{Input, dimacs, rows};
 use crate::logic::Cnf;
-use crate::sat::{Deadline, SatError, check_lrat};
+use crate::reduce;
+use crate::run::{Deadline, record};
+use crate::sat::check_lrat;
 use crate::verify::evidence::Instance;
 use crate::verify::outcome::{Problem, Status, Verdict};
-use crate::{learn, reduce};
+use crate::words::name_of;
 
 /// The outcome of checking one certificate.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -40,12 +45,10 @@ pub struct Rechecked {
 /// # Errors
 /// If the folder cannot be read or holds none.
 pub fn find(folder: &Path) -> Result<Vec<PathBuf>, ReadError> {
-    let fault = |cause: Cause| ReadError::new(folder.display(), None, cause);
+    let fault = |cause: Cause| ReadError::new(name_of(folder), None, cause);
     let walk = WalkDir::new(folder).sort_by_file_name().into_iter();
     let mut found = Vec::new();
-    for entry in walk
-        .filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(DRAFT.as_bytes()))
-    {
+    for entry in walk.filter_entry(|entry| !is_draft(entry.file_name())) {
         let path = entry.map_err(|error| fault(io::Error::from(error).into()))?.into_path();
         if [MANIFEST, FORMULA].iter().any(|name| path.join(name).exists()) {
             found.push(path);
@@ -53,10 +56,15 @@ pub fn find(folder: &Path) -> Result<Vec<PathBuf>, ReadError> {
     }
     if found.is_empty() {
         return Err(fault(Cause::Content(
-            "no certificate here; `verify --certificates DIR` saves them".into(),
+            "no certificate here; verify saves them with the option `certificates`".into(),
         )));
     }
     Ok(found)
+}
+
+/// Whether a folder was still being written, by this release or an earlier one.
+fn is_draft(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") && name.to_string_lossy().contains("draft-")
 }
 
 /// Checks the certificate in `folder`, and that its rows and encodings belong to its formula.
@@ -70,7 +78,7 @@ pub fn recheck(folder: &Path, deadline: Deadline) -> Rechecked {
         Err(problem) => (Status::Unknown, problem.verdict, Some(problem.cause)),
     };
     Rechecked {
-        certificate: folder.display().to_string(),
+        certificate: name_of(folder),
         file,
         status,
         verdict,
@@ -80,20 +88,15 @@ pub fn recheck(folder: &Path, deadline: Deadline) -> Rechecked {
 }
 
 fn read_manifest(folder: &Path) -> Result<Manifest, Problem> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
-    match read_json::<Versioned>(folder, MANIFEST)?.version {
-        VERSION => read_json(folder, MANIFEST),
-        other => Err(Problem::error(format!(
-            "{MANIFEST}: format version {other} is not one that this release reads"
-        ))),
-    }
+    let bytes = fs::read(folder.join(MANIFEST)).map_err(|error| damaged(MANIFEST, error))?;
+    record::read(&bytes).map_err(|(_, cause)| match cause {
+        Cause::Version { .. } => Problem::error(cause).about(MANIFEST),
+        _ => damaged(MANIFEST, cause),
+    })
 }
 
 fn check(folder: &Path, manifest: &Manifest, deadline: Deadline) -> Result<(), Problem> {
-    let cnf = read_cnf(folder, FORMULA)?;
+    let cnf = read_cnf(folder, FORMULA, deadline)?;
     match (manifest.status, &manifest.model) {
         _ if manifest.reductions.is_empty() => {
             return Err(damaged(MANIFEST, "it names no reduction"));
@@ -104,14 +107,15 @@ fn check(folder: &Path, manifest: &Manifest, deadline: Deadline) -> Result<(), P
         _ => return Err(damaged(MANIFEST, "its status and model do not fit the formula")),
     }
     for Entry { name, k } in &manifest.reductions {
+        deadline.check()?;
         let reduction = reduce::named(name, *k).map_err(|error| damaged(MANIFEST, error))?;
-        let instance = Instance::new(&cnf, &*reduction)?;
+        let instance = Instance::new(&cnf, &*reduction, deadline)?;
         let [rows_file, hypothesis_file, encoding_file, proof_file] =
             ["sparse", "json", "cnf", "lrat"].map(|end| format!("{name}.{end}"));
         let saved = Input::new(folder.join(&rows_file))
-            .open()
+            .open_until(deadline)
             .and_then(|source| rows::read(source, rows::Format::Sparse));
-        if saved.map_err(Problem::disagreement)? != instance.rows {
+        if saved.map_err(unreadable)? != instance.rows {
             return Err(damaged(&rows_file, "these are not the formula's rows"));
         }
         if let Some(model) = &manifest.model {
@@ -122,8 +126,11 @@ fn check(folder: &Path, manifest: &Manifest, deadline: Deadline) -> Result<(), P
             instance.check_witness(model, deadline)?;
             continue;
         }
-        let encoding = read_cnf(folder, &encoding_file)?;
-        if learn::encoding(reduction.class(), &instance.rows)
+        let encoding = read_cnf(folder, &encoding_file, deadline)?;
+        if reduction
+            .class()
+            .definition()
+            .encoding(&instance.rows, deadline)?
             .map(|expected| expected.normalised())
             .as_ref()
             != Some(&encoding)
@@ -140,16 +147,23 @@ fn check(folder: &Path, manifest: &Manifest, deadline: Deadline) -> Result<(), P
 fn check_proof(folder: &Path, name: &str, cnf: &Cnf, deadline: Deadline) -> Result<(), Problem> {
     let lrat = File::open(folder.join(name)).map_err(|error| damaged(name, error))?;
     check_lrat(Arc::new(cnf.clone()), BufReader::new(lrat), deadline).map_err(|error| match error {
-        SatError::Io(error) => damaged(name, error),
+        Error::Io(error) => damaged(name, error),
         other => Problem::from(other).about(name),
     })
 }
 
-fn read_cnf(folder: &Path, name: &str) -> Result<Cnf, Problem> {
+fn read_cnf(folder: &Path, name: &str, deadline: Deadline) -> Result<Cnf, Problem> {
     let file = Input::new(folder.join(name))
-        .open()
+        .open_until(deadline)
         .and_then(|source| dimacs::read(source, Header::Enforce));
-    Ok(file.map_err(Problem::disagreement)?.cnf)
+    Ok(file.map_err(unreadable)?.cnf)
+}
+
+fn unreadable(error: ReadError) -> Problem {
+    match Error::from(error) {
+        Error::Read(damage) => Problem::disagreement(damage),
+        undecided => undecided.into(),
+    }
 }
 
 fn read_json<T: serde::de::DeserializeOwned>(folder: &Path, name: &str) -> Result<T, Problem> {

@@ -17,29 +17,27 @@ mod save;
 
 pub use check::{Rechecked, find, recheck};
 pub(super) use save::Draft;
-
 use serde::{Deserialize, Serialize};
 
 use super::Status;
 use crate::logic::Assignment;
-
-/// The version of the certificate format.
-pub const VERSION: u32 = 1;
+use crate::run::Stored;
 
 pub(super) const MANIFEST: &str = "certificate.json";
 const FORMULA: &str = "formula.cnf";
 const FORMULA_PROOF: &str = "formula.lrat";
 
-/// The start of the name of a folder that is still being written.
-const DRAFT: &str = ".draft-";
-
 #[derive(Serialize, Deserialize)]
 struct Manifest {
-    version: u32,
     file: String,
     status: Status,
     reductions: Vec<Entry>,
     model: Option<Assignment>,
+}
+
+impl Stored for Manifest {
+    const NAME: &str = "a certificate";
+    const VERSION: u32 = 1;
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,39 +1,41 @@
 //! Writing a certificate.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use serde::Serialize;
-use tempfile::TempDir;
 
-use super::{DRAFT, Entry, FORMULA, FORMULA_PROOF, MANIFEST, Manifest, VERSION};
-use crate::formats::{replace_file, rows};
+use super::{Entry, FORMULA, FORMULA_PROOF, MANIFEST, Manifest};
+use crate::error::at;
+use crate::formats::rows;
 use crate::logic::{Cnf, Formula};
+use crate::run::record::{sha256, stamped};
+use crate::run::{Deadline, Scratch, record};
 use crate::sat::{Decision, Refutation};
 use crate::verify::Status;
 use crate::verify::evidence::Instance;
-use crate::verify::results::sha256;
+use crate::words::printable;
 
 /// The part of the scratch folder that becomes the certificate. Proofs are spooled beside it.
 const CONTENT: &str = "content";
 
 /// A certificate that is being written. It appears whole or not at all.
 pub struct Draft {
-    scratch: TempDir,
+    scratch: Scratch,
+    deadline: Deadline,
     reductions: Vec<Entry>,
     refutations: Vec<(String, Refutation)>,
 }
 
 impl Draft {
-    pub fn begin(parent: &Path) -> io::Result<Self> {
+    pub fn begin(parent: &Path, deadline: Deadline) -> io::Result<Self> {
         let scratch = fs::create_dir_all(parent)
-            .and_then(|()| tempfile::Builder::new().prefix(DRAFT).tempdir_in(parent));
-        let scratch = scratch.map_err(|error| {
-            io::Error::new(error.kind(), format!("{}: {error}", parent.display()))
-        })?;
+            .and_then(|()| Scratch::new_in(parent))
+            .map_err(at(parent))?;
         fs::create_dir(scratch.path().join(CONTENT))?;
-        Ok(Self { scratch, reductions: Vec::new(), refutations: Vec::new() })
+        Ok(Self { scratch, deadline, reductions: Vec::new(), refutations: Vec::new() })
     }
 
     pub fn path(&self) -> &Path {
@@ -85,20 +87,16 @@ impl Draft {
         let reductions = std::mem::take(&mut self.reductions);
         self.write_json(
             MANIFEST,
-            &Manifest { version: VERSION, file: file.to_owned(), status, reductions, model },
+            &stamped(&Manifest { file: file.to_owned(), status, reductions, model }),
         )?;
 
         let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
-        let stem = stem.trim_start_matches(['.', '-']);
+        let stem = printable(stem.trim_start_matches(['.', '-']));
         let folder = self.path().with_file_name(format!(
             "{:.50}-{digest:.12}",
-            if stem.is_empty() { "formula" } else { stem }
+            if stem.is_empty() { "formula" } else { &stem }
         ));
-        if folder.exists() {
-            // The old copy goes into the scratch folder, which is removed when this is dropped.
-            fs::rename(&folder, self.path().join("replaced"))?;
-        }
-        fs::rename(self.path().join(CONTENT), &folder)?;
+        self.scratch.publish(CONTENT, &folder)?;
         Ok(folder)
     }
 
@@ -112,11 +110,7 @@ impl Draft {
     }
 
     fn write_json(&self, name: &str, value: &impl Serialize) -> io::Result<()> {
-        self.write(name, |out| {
-            serde_json::to_writer(&mut *out, value)
-                .map_err(io::Error::from)
-                .and_then(|()| writeln!(out))
-        })
+        self.write(name, |out| record::write_line(out, value))
     }
 
     fn write(
@@ -124,6 +118,8 @@ impl Draft {
         name: &str,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
-        replace_file(&self.path().join(CONTENT).join(name), write)
+        let file = File::create_new(self.path().join(CONTENT).join(name))?;
+        let mut out = BufWriter::with_capacity(1 << 16, self.deadline.guard(&file));
+        write(&mut out).and_then(|()| out.flush()).and_then(|()| file.sync_all())
     }
 }

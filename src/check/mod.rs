@@ -1,0 +1,5 @@
+//! What judges evidence. It imports no solver, learner or evaluator.
+
+mod lrat;
+
+pub use lrat::{Checker, ProofError};

@@ -1,0 +1,299 @@
+//! Conjunctions and k-term DNF, a literal at a time. A step is twice the number of its literal,
+//! plus 1 if it starts a new term.
+//!
+//! Literals stand in order within a term, and terms in the order of their first literals.
+
+mod local;
+
+use itertools::izip;
+
+use super::Form;
+use crate::error::Result;
+use crate::logic::{DecisionList, Formula, Lit, Sample, SeededRng, bits};
+use crate::run::Deadline;
+use crate::search::fit::bound::{Best, Child, Found, Space, Step, beam, minimise};
+use crate::search::fit::matrix::{Matrix, Tally};
+use crate::search::fit::rows::Rows;
+use crate::search::fit::{CONFLICT, Cost, Costs};
+
+pub struct Terms<'a> {
+    rows: &'a Rows,
+    matrix: Matrix,
+    k: usize,
+    /// Terms that every hypothesis starts with, while a guess looks for one more.
+    given: Vec<Vec<usize>>,
+    /// How many times a negative row counts in that search.
+    caution: Cost,
+    tallies: [Tally; 2],
+}
+
+/// The rows that no finished term is sure to cover and that the open term may cover.
+struct Group {
+    rows: Vec<u64>,
+    /// Whether a finished term is `*` on them.
+    doubted: bool,
+    /// Whether the open term is.
+    masked: bool,
+}
+
+/// What rows cost, as an estimate and at least.
+#[derive(Clone, Copy, Default)]
+struct Price {
+    estimate: Cost,
+    least: Cost,
+    /// The least that the positive rows cost after more literals.
+    lost: Cost,
+}
+
+/// What one more literal in the open term does.
+#[derive(Clone, Copy)]
+struct Effect {
+    price: Price,
+    /// The least that the negative rows cost for which the open term is still to blame.
+    owed: Cost,
+    /// By how much the literal lowers that.
+    gain: Cost,
+}
+
+struct Survey {
+    effects: Vec<Effect>,
+    /// What the finished terms cost on the negative rows, whatever follows.
+    kept: Cost,
+    /// The rows on which the open term is 1 and every finished term 0.
+    covered: Vec<u64>,
+}
+
+impl Price {
+    fn add(&mut self, other: Self, times: Cost) {
+        self.estimate += other.estimate * times;
+        self.least += other.least * times;
+        self.lost += other.lost * times;
+    }
+}
+
+/// The cheapest formula of `form` with at most `k` terms.
+pub fn fit(
+    form: Form,
+    k: usize,
+    sample: &Sample,
+    costs: Costs,
+    rng: SeededRng,
+    deadline: Deadline,
+) -> Result<Found> {
+    // A clause is the negation of a term of the opposite literals.
+    let rows = Rows::new(sample, costs, !form.label)?;
+    let found = minimise(Terms::new(&rows, k, form.sign(), deadline)?, rng, deadline);
+    let Formula::Dnf { terms } = &found.hypothesis else { unreachable!("terms make a DNF") };
+    Ok(Found { hypothesis: form.formula(terms.iter()), ..found })
+}
+
+impl<'a> Terms<'a> {
+    fn new(rows: &'a Rows, k: usize, sign: Option<bool>, deadline: Deadline) -> Result<Self> {
+        // The bounds are strongest when the literals that exclude most negative rows come first.
+        let mut literals = rows.literals(sign);
+        literals.sort_by_cached_key(|&lit| rows.count(rows.columns.shown(lit))[0]);
+        let matrix = Matrix::new(rows, &literals, 1, deadline)?;
+        Ok(Self { rows, matrix, k, given: Vec::new(), caution: 1, tallies: Default::default() })
+    }
+
+    fn terms(&self, path: &[Step]) -> Vec<Vec<usize>> {
+        let own = path.chunk_by(|_, next| next % 2 == 0);
+        let own = own.map(|term| term.iter().map(|step| *step as usize / 2).collect());
+        self.given.iter().cloned().chain(own).collect()
+    }
+
+    fn literals(&self, term: &[usize]) -> Vec<Lit> {
+        term.iter().map(|&test| self.matrix.tests[test][0]).collect()
+    }
+
+    /// The rows of `word` on which `term` is 1, and those on which it is `*`.
+    fn value(&self, term: &[usize], word: usize) -> (u64, u64) {
+        let tests = term.iter().map(|&test| self.matrix.get(test, word));
+        let (sure, possible) = tests.fold((u64::MAX, u64::MAX), |(all, may), (sure, unsure)| {
+            (all & sure, may & (sure | unsure))
+        });
+        (sure, possible & !sure)
+    }
+
+    /// The price of a row, given whether some term is 1 on it and how many are `*`.
+    /// Two or more such terms may cover every completion between them.
+    fn price(&self, label: bool, covered: bool, doubts: usize) -> Price {
+        let (abstention, spoilt) = (self.rows.costs.abstention, self.rows.costs.spoilt());
+        let (estimate, least) = match (covered, doubts, label) {
+            (true, _, true) | (false, 0, false) => (0, 0),
+            (true, _, false) | (false, 0, true) => (CONFLICT, CONFLICT),
+            (false, 1, _) => (abstention, abstention),
+            (false, _, true) => (abstention, 0),
+            (false, _, false) => (abstention, spoilt),
+        };
+        if label {
+            Price { estimate, least, lost: least.min(if doubts == 0 { CONFLICT } else { spoilt }) }
+        } else {
+            Price { estimate: estimate * self.caution, least: least * self.caution, lost: 0 }
+        }
+    }
+
+    /// What each literal from `first` on would do to `open`, which follows `finished`.
+    fn survey(&mut self, finished: &[Vec<usize>], open: &[usize], first: usize) -> Survey {
+        let (rows, words) = (self.rows, self.rows.live.len());
+        let kinds = [(false, false), (false, true), (true, false), (true, true)];
+        let mut groups =
+            kinds.map(|(doubted, masked)| Group { rows: vec![0; words], doubted, masked });
+        // The other rows: those that no finished term may cover, that one may, and that one does.
+        let mut rest = [(); 3].map(|()| vec![0; words]);
+        for (word, &live) in rows.live.iter().enumerate() {
+            let values = finished.iter().map(|term| self.value(term, word));
+            let (covered, doubted) =
+                values.fold((0, 0), |(a, b), (sure, unsure)| (a | sure, b | unsure));
+            let (sure, unsure) = self.value(open, word);
+            let left = [live & !covered & !doubted, live & !covered & doubted];
+            for group in &mut groups {
+                group.rows[word] =
+                    left[usize::from(group.doubted)] & if group.masked { unsure } else { sure };
+            }
+            [rest[0][word], rest[1][word]] = left.map(|left| left & !(sure | unsure));
+            rest[2][word] = live & covered;
+        }
+        let doubts = |doubted: bool| usize::from(doubted) * finished.len();
+        let (spoilt, conflict) = (rows.costs.spoilt() * self.caution, CONFLICT * self.caution);
+        let (mut price, mut kept) = (Price::default(), 0);
+        for (set, (covered, doubted)) in
+            rest.iter().zip([(false, false), (false, true), (true, false)])
+        {
+            let counts = rows.count(set).map(|count| count as Cost);
+            (0..2).for_each(|label| {
+                price.add(self.price(label == 1, covered, doubts(doubted)), counts[label])
+            });
+            kept += counts[0] * if covered { conflict } else { spoilt * Cost::from(doubted) };
+        }
+        let mut effects = vec![Effect { price, owed: 0, gain: 0 }; self.matrix.tests.len() - first];
+        for group in groups.iter().filter(|group| !bits::is_empty(&group.rows)) {
+            self.matrix.tally(rows, &group.rows, first, &mut self.tallies);
+            let (counts, before) =
+                (rows.count(&group.rows).map(|count| count as Cost), doubts(group.doubted));
+            let floor = spoilt * Cost::from(group.doubted);
+            let (masked_debt, held_debt) =
+                (spoilt - floor, if group.masked { spoilt } else { conflict } - floor);
+            kept += counts[0] * floor;
+            for label in [false, true] {
+                let (failed, masked) =
+                    (self.price(label, false, before), self.price(label, false, before + 1));
+                let held = if group.masked { masked } else { self.price(label, true, 0) };
+                let Tally { sure, unsure } = &self.tallies[usize::from(label)];
+                for (effect, &sure, &unsure) in
+                    izip!(&mut effects, &sure[first..], &unsure[first..])
+                {
+                    let excluded = counts[usize::from(label)] - sure - unsure;
+                    effect.price.add(held, sure);
+                    effect.price.add(masked, unsure);
+                    effect.price.add(failed, excluded);
+                    if !label {
+                        effect.owed += sure * held_debt + unsure * masked_debt;
+                        effect.gain += excluded * held_debt + unsure * (held_debt - masked_debt);
+                    }
+                }
+            }
+        }
+        let [Group { rows: covered, .. }, ..] = groups;
+        Survey { effects, kept, covered }
+    }
+
+    /// Lists the literals from `first` on that can be added to `open`, which follows `finished`.
+    fn extend(
+        &mut self,
+        finished: &[Vec<usize>],
+        open: &[usize],
+        first: usize,
+        limit: Cost,
+        ordered: bool,
+        children: &mut Vec<Child>,
+    ) {
+        let Survey { effects, kept, mut covered } = self.survey(finished, open, first);
+        let (rows, costs, known) = (self.rows, self.rows.costs, self.literals(open));
+        let size = finished.iter().map(Vec::len).sum::<usize>() + open.len() + 1;
+        let paid = rows.unavoidable + costs.total(0, 0, size);
+        let is_last = finished.len() + 1 == self.k;
+        // Where abstentions cost no more than conflicts and terms cannot conspire, the gain is all that a literal saves.
+        let gain_is_all = costs.abstention <= CONFLICT && (self.k == 1 || rows.complete);
+        let is_viable = |effect: &Effect| {
+            let is_idle = gain_is_all && effect.gain <= costs.literal && !open.is_empty();
+            !is_idle && (!is_last || paid + kept + effect.price.lost < limit)
+        };
+        let viable = || effects.iter().enumerate().filter(|(_, effect)| is_viable(effect));
+        let mut later_gain =
+            viable().filter(|_| !ordered).map(|(_, effect)| effect.gain).max().unwrap_or(0);
+        for (at, &Effect { price, owed, gain }) in viable().rev() {
+            let test = first + at;
+            // The negative rows that neither this literal nor a later one excludes stay conflicts.
+            let mut stuck = 0;
+            if ordered && is_last {
+                let negatives = &mut covered[rows.positive_words..];
+                for (members, word) in negatives
+                    .iter_mut()
+                    .zip(rows.positive_words..)
+                    .filter(|(members, _)| **members != 0)
+                {
+                    *members &= self.matrix.get(test, word).0;
+                }
+                stuck = bits::count(negatives) as Cost * CONFLICT;
+            }
+            // Each further literal has its price, and saves no more than it would now.
+            let mend = |owed: Cost| match later_gain {
+                gain if gain <= costs.literal => owed,
+                gain => owed / gain * costs.literal + (owed % gain).min(costs.literal),
+            };
+            let longer = costs.literal
+                + stuck
+                + mend((owed - stuck).saturating_sub(later_gain))
+                + price.lost;
+            let future = if is_last { longer } else { longer.min(costs.literal + mend(owed)) };
+            let (least, bound) = (paid + price.least, paid + kept + future);
+            if least.min(bound) < limit
+                && rows.implied(&known, self.matrix.tests[test][0]).is_none()
+            {
+                let step = (2 * test + usize::from(open.is_empty())) as Step;
+                children.push(Child { step, estimate: paid + price.estimate, least, bound });
+            }
+            later_gain = later_gain.max(gain);
+        }
+    }
+
+    fn priced(&self, terms: &[Vec<usize>]) -> (Formula, Cost) {
+        let mut terms: Vec<Vec<Lit>> = terms.iter().map(|term| self.literals(term)).collect();
+        terms.iter_mut().for_each(|term| term.sort_unstable());
+        let cost = self
+            .rows
+            .cost(&DecisionList::new(terms.iter().map(|term| (term.iter().copied(), true)), false));
+        (Formula::dnf(terms), cost)
+    }
+}
+
+impl Space for Terms<'_> {
+    fn expand(&mut self, path: &[Step], limit: Cost, ordered: bool, children: &mut Vec<Child>) {
+        let terms = self.terms(path);
+        let open = terms.last().filter(|_| !path.is_empty());
+        let from = |test: Option<usize>| test.filter(|_| ordered).unwrap_or(0);
+        if let Some(open) = open {
+            let first = from(open.last().map(|last| last + 1));
+            self.extend(&terms[..terms.len() - 1], open, first, limit, ordered, children);
+        }
+        if terms.len() < self.k {
+            self.extend(&terms, &[], from(open.map(|open| open[0])), limit, ordered, children);
+        }
+    }
+
+    fn hypothesis(&mut self, path: &[Step]) -> (Formula, Cost) {
+        let found = self.priced(&self.terms(path));
+        // The empty path stands for both constants.
+        let truth = path.is_empty().then(|| self.priced(&[Vec::new()]));
+        truth.filter(|truth| truth.1 < found.1).unwrap_or(found)
+    }
+
+    fn guess(&mut self, effort: usize, best: &mut Best, rng: &mut SeededRng) -> usize {
+        if self.k == 1 {
+            beam(self, effort, 1, best) + beam(self, effort, 4, best)
+        } else {
+            self.search_locally(2 * effort, best, rng)
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Evaluation from start to end: batches through all threads and out again in order, in bounded memory.
+
+mod answers;
+mod batches;
+mod subject;
+
+use std::io::Write;
+use std::sync::{Arc, Mutex};
+
+pub use answers::{EvalSummary, Evaluation, Evidence, NamedLit};
+pub use subject::Subject;
+
+use self::answers::Answerer;
+use self::subject::{Matched, Remarks};
+use crate::error::{Error, ReadError, Result, ensure};
+use crate::eval::{Evaluator, LANES, Method};
+use crate::formats::dimacs::Header;
+use crate::formats::table::Model;
+use crate::formats::{Input, formula, table};
+use crate::jobs::{Given, Reading};
+use crate::logic::{Sample, Truth};
+use crate::run::ordered::Pace;
+use crate::run::{Deadline, lock, ordered};
+
+/// Rows that are examined one by one go in small batches, to reach every thread.
+const EXAMINED_ROWS: usize = 256;
+
+/// The settings of [`evaluate`] and [`fill`].
+#[derive(Clone, Debug, Default)]
+pub struct EvalOptions {
+    /// How to evaluate.
+    pub method: Method,
+    /// Gives the cells that force a 0 or 1, and two completions that differ for a `*`.
+    pub explain: bool,
+    /// Gives the hidden attributes that must take one value if the formula is to hold.
+    pub implied: bool,
+    /// Checks a witness or a proof for every row.
+    pub certify: bool,
+    /// The format of the formula, where the extension does not give it.
+    pub formula_format: Option<formula::Format>,
+    /// Whether the counts of a DIMACS header are ignored.
+    pub ignore_header: bool,
+    /// How to read the rows.
+    pub reading: Reading,
+}
+
+impl EvalOptions {
+    pub(crate) fn examines(&self) -> bool {
+        self.explain || self.implied || self.certify
+    }
+
+    fn batch_rows(&self, width: usize) -> usize {
+        let is_slow = self.examines() || self.method == Method::Solver;
+        batches::batch_rows(width).min(if is_slow { EXAMINED_ROWS } else { usize::MAX })
+    }
+
+    /// Reads `formula`, for rows that come from `rows`.
+    fn subject(
+        &self,
+        formula: Given<Model>,
+        rows: Option<&Input>,
+        deadline: Deadline,
+    ) -> Result<Subject> {
+        let is_piped = matches!(&formula, Given::File(input) if input.is_stdin());
+        ensure!(
+            !(is_piped && rows.is_some_and(Input::is_stdin)),
+            "the formula and the rows cannot both come from standard input"
+        );
+        ensure!(
+            self.method != Method::Kleene || !self.examines(),
+            "the option `explain`, the option `implied` and the option `certify` need an exact method"
+        );
+        Subject::read(
+            formula,
+            self.formula_format,
+            Header::ignored_if(self.ignore_header),
+            deadline,
+        )
+    }
+}
+
+/// The exact value of `formula` on each of the `rows`, whose columns are matched to it by name.
+///
+/// Each row is an item of `deadline`, and has no value if its own time runs out.
+///
+/// # Errors
+/// If an input cannot be read, the two do not match, or the whole of `deadline` passes.
+pub fn evaluate(
+    formula: impl Into<Given<Model>>,
+    rows: impl Into<Given<Sample>>,
+    options: &EvalOptions,
+    deadline: Deadline,
+) -> Result<Evaluation> {
+    let mut all = Evaluation::default();
+    stream(
+        formula.into(),
+        rows.into(),
+        options,
+        deadline,
+        |_, batch| batch,
+        |batch| {
+            all.values.extend(batch.values);
+            all.evidence.extend(batch.evidence);
+            all.faults.extend(batch.faults);
+            all.summary.add(batch.summary);
+            Ok(())
+        },
+    )?;
+    Ok(all)
+}
+
+/// The same a batch at a time. `render` gets each on its own thread, with the number of rows before
+/// it, and `emit` gets them in order.
+pub fn stream<T: Send>(
+    formula: Given<Model>,
+    rows: Given<Sample>,
+    options: &EvalOptions,
+    deadline: Deadline,
+    render: impl Fn(usize, Evaluation) -> T + Sync,
+    mut emit: impl FnMut(T) -> Result<()> + Send,
+) -> Result<()> {
+    let (file, is_few) = match &rows {
+        Given::File(input) => (Some(input), false),
+        Given::Value(sample) => (None, sample.len() <= LANES),
+    };
+    let (name, subject) = (formula.to_string(), options.subject(formula, file, deadline)?);
+    let remarks = Arc::<Mutex<Remarks>>::default();
+    let (matched, mut rows) =
+        Matched::open(subject, &name, rows, options, Arc::clone(&remarks), deadline)?;
+    // Once glibc has freed one large block it keeps the memory of each batch for the next, where
+    // it would otherwise hand it back and fault it in again.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 24)));
+    let threads = if is_few { 1 } else { rayon::current_num_threads() };
+    let (most, mut read, mut has_failed) = (options.batch_rows(matched.domain.width()), 0, false);
+    let batches = std::iter::from_fn(|| {
+        // The first batches are small, so that a short input reaches every thread.
+        let size = (read / threads).max(1).next_multiple_of(LANES).min(most);
+        let (before, batch) = (read, (!has_failed).then(|| rows(size))?.transpose()?);
+        (read, has_failed) = (read + batch.as_ref().map_or(0, Sample::len), batch.is_err());
+        Some((before, batch))
+    });
+    let worker = || {
+        let (mut answerer, remarks, render) =
+            (Answerer::new(&matched, options, deadline), &remarks, &render);
+        move |(before, batch): (usize, Result<Sample, ReadError>)| {
+            let batch = batch?;
+            let contradictions = lock(remarks)
+                .contradictions
+                .extract_if(before..before + batch.len(), |_, _| true)
+                .collect();
+            let found = answerer.answer(&batch, before, contradictions);
+            deadline.check()?;
+            Ok::<_, Error>(render(before, found))
+        }
+    };
+    ordered::map(batches, Pace { threads, ahead: 4 * threads }, worker, |answer| emit(answer?))?;
+    let summary =
+        EvalSummary { notes: std::mem::take(&mut lock(&remarks).notes), ..EvalSummary::default() };
+    emit(render(read, Evaluation { summary, ..Evaluation::default() }))
+}
+
+/// Writes `table` to `out` as it came, but with the missing targets that `formula` determines.
+///
+/// # Errors
+/// As for [`evaluate`], and if writing fails.
+pub fn fill(
+    formula: impl Into<Given<Model>>,
+    table: impl Into<Input>,
+    out: &mut dyn Write,
+    options: &EvalOptions,
+    deadline: Deadline,
+) -> Result<EvalSummary> {
+    let input = table.into();
+    ensure!(!options.examines(), "a filled table has no place for evidence");
+    ensure!(
+        options.reading.format(&input)?.is_table(),
+        "{input}: only a table can be filled; if this is one, add the option `format: csv`"
+    );
+    let subject = options.subject(formula.into(), Some(&input), deadline)?;
+    let mut table = table::Stream::open(
+        input.open_until(deadline)?,
+        subject.for_table(),
+        &options.reading.table,
+    )?;
+    let (formula, domain) = (table.formula().clone(), table.domain().clone());
+    let mut evaluator = Evaluator::new(&formula, &domain, options.method);
+    let (mut summary, mut filled) = (EvalSummary::default(), 0);
+    while let Some(batch) = table.batch(batches::batch_rows(domain.width()))? {
+        let values = evaluator.values(&batch, deadline);
+        deadline.check()?;
+        summary.add(EvalSummary::of(&values, batch.labels()));
+        let values: Vec<_> = values.iter().map(|value| value.unwrap_or(Truth::Star)).collect();
+        filled += table.fill(&values, out)?;
+        out.flush()?;
+    }
+    table.finish(out)?;
+    out.flush()?;
+    Ok(EvalSummary { filled: Some(filled), notes: table.notes(), ..summary })
+}

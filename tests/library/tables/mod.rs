@@ -1,0 +1,5 @@
+//! Tables, saved hypotheses and `fit`.
+
+mod applying;
+mod optimum;
+mod reading;
