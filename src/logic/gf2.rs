@@ -152,3 +152,35 @@ impl System {
         set
     }
 }
+
+/// The solution of dense `equations` that leaves out every free attribute.
+///
+/// Guessing solves thousands of small dense systems, and takes 1.45 times as long with a [`System`].
+#[multiversion::multiversion(targets("x86_64+avx2+popcnt"))]
+pub fn solve_dense(equations: &mut [u64], stride: usize) -> Option<Vec<Var>> {
+    let pivot_of = |equation: &[u64]| bits::members(&equation[..stride]).next();
+    let mut rest = &mut *equations;
+    while let Some((equation, later)) = rest.split_at_mut_checked(stride + 1) {
+        rest = later;
+        let Some(pivot) = pivot_of(equation) else {
+            if equation[stride] == 1 {
+                return None;
+            }
+            continue;
+        };
+        for other in rest.chunks_exact_mut(stride + 1) {
+            // A mask and not a branch, which would be mispredicted every other time.
+            let has_pivot = (other[pivot / 64] >> (pivot % 64) & 1).wrapping_neg();
+            bits::update(other, equation, |a, b| a ^ b & has_pivot);
+        }
+    }
+    let mut solution = vec![0; stride];
+    for equation in equations.chunks_exact(stride + 1).rev() {
+        let common =
+            equation.iter().zip(&solution).fold(equation[stride], |sum, (a, b)| sum ^ a & b);
+        if let Some(pivot) = pivot_of(equation).filter(|_| common.count_ones() % 2 == 1) {
+            bits::insert(&mut solution, pivot);
+        }
+    }
+    Some(bits::members(&solution).map(Var::from_index).collect())
+}

@@ -8,8 +8,7 @@ use itertools::Itertools;
 use rand::RngExt;
 
 use crate::error::Result;
-use crate::logic::gf2::{Added, Sum, System};
-use crate::logic::{Attributes, Columns, Sample, SeededRng, Var, bits, seeded};
+use crate::logic::{Columns, Sample, SeededRng, Var, bits, gf2, seeded};
 use crate::run::Deadline;
 
 /// Equations beyond the number of unknowns. More would rule out more wrong guesses, but leave room
@@ -86,23 +85,20 @@ pub fn guess(sample: &Sample, columns: &Columns, deadline: Deadline) -> Result<O
     let mut budget = (sample.len() * width).saturating_mul(WORK_A_CELL).min(MAX_WORK);
     let mut draw = Draw::new(columns);
     let mut best: Option<Vec<Var>> = None;
-    let mut equation = Vec::new();
+    let mut equations = Vec::new();
     for attempt in 0_usize.. {
         if attempt % 64 == 0 {
             deadline.check()?;
         }
         let unknowns = draw.next();
         let mask = bits::collect(width, draw.order[..unknowns].iter().map(|var| var.index()));
-        let mut system = System::new(width);
-        let is_solvable = bits::members(&draw.rows).take(unknowns + 32).all(|row| {
-            equation.clear();
-            equation.extend(ones[row * stride..].iter().zip(&mask).map(|(row, mask)| row & mask));
-            let sum =
-                Sum::new(Attributes::Bits(&equation), bits::contains(columns.labelled(true), row));
-            system.add(sum, drop) != Added::Contradiction
-        });
-        if is_solvable
-            && let found = bits::members(&system.solution([])).map(Var::from_index).collect_vec()
+        // An equation is a row's words on those columns, and one more word with its label.
+        equations.clear();
+        for row in bits::members(&draw.rows).take(unknowns + 32) {
+            equations.extend(ones[row * stride..].iter().zip(&mask).map(|(row, mask)| row & mask));
+            equations.push(bits::contains(columns.labelled(true), row).into());
+        }
+        if let Some(found) = gf2::solve_dense(&mut equations, stride)
             && best.as_ref().is_none_or(|best| found.len() < best.len())
             && let Some(correct) = support(columns, &found)
         {
@@ -112,10 +108,7 @@ pub fn guess(sample: &Sample, columns: &Columns, deadline: Deadline) -> Result<O
             }
             best = Some(found);
         }
-        let work = 64
-            + unknowns
-                * (columns.words()
-                    + bits::members(&draw.rows).take(unknowns + 32).count() * (stride + 1));
+        let work = 64 + unknowns * (columns.words() + equations.len());
         if unknowns == width || work > budget {
             break;
         }
