@@ -4,8 +4,8 @@
 //! Matsumoto, Shinohara and Takeda, *Uniform characterizations of polynomial-query learnabilities*.
 //! A yes comes with a checked witness and a no with a checked proof.
 //!
-//! Each job is one call. It takes a path, text in memory or a value (see [`Given`]), and a
-//! [`Deadline`](sat::Deadline). Its result is owned, and serialises as the command's JSON does.
+//! Each job is one call. Its input is a path, text in memory or a value (see [`Given`]), a
+//! [`Deadline`](sat::Deadline) can stop it, and its result is owned and serialisable.
 //!
 //! [`verify()`] certifies the hardness theorems on a formula:
 //!

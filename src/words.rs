@@ -38,5 +38,10 @@ pub fn decoded(bytes: &[u8]) -> String {
 
 /// A path or an argument as text, for a record. Pass it through [`printable`] to show it.
 pub fn name_of(path: impl AsRef<OsStr>) -> String {
-    decoded(path.as_ref().as_encoded_bytes())
+    // A name that has `\xFF` in it must differ from one with that byte.
+    let mut bytes = path.as_ref().as_encoded_bytes().to_vec();
+    for at in memchr::memmem::rfind_iter(&bytes.clone(), br"\x") {
+        bytes.splice(at..=at, *br"\x5C");
+    }
+    decoded(&bytes)
 }

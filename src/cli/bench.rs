@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::eval::Stages;
 use crate::eval::cost::{Measurement, Workload};
 use crate::formats::Input;
-use crate::jobs::evaluate::Subject;
+use crate::jobs::evaluate::Evaluated;
 use crate::logic::seeded;
 use crate::report::{cost, plot};
 use crate::run::record::{stamped, write_line};
@@ -50,10 +50,12 @@ fn rate(text: &str) -> Result<f64, &'static str> {
 pub fn run(args: Args, common: &Common) -> Result<Exit> {
     target::check(args.plot.as_deref(), &["svg"], &args.formulas)?;
     let (mut out, mut all, mut exit) = (output::stdout(), Vec::new(), Exit::Answered);
+    let mut is_whole = true;
     for input in &args.formulas {
         let measured = match measure(input, &args, common) {
             Ok(measured) => measured,
             Err(error) => {
+                is_whole &= !output::is_called_off(&error);
                 exit = exit.max(output::failure(&error));
                 continue;
             }
@@ -85,7 +87,7 @@ pub fn run(args: Args, common: &Common) -> Result<Exit> {
             exit = exit.max(Exit::Undecided);
         }
     }
-    let plot = args.plot.as_deref().filter(|_| !all.is_empty() && !unlimited().passed());
+    let plot = args.plot.as_deref().filter(|_| !all.is_empty() && is_whole);
     if let Err(error) = target::save(plot, || plot::svg(&cost::charts(&all))) {
         exit = exit.max(output::failure(&error));
     }
@@ -93,7 +95,7 @@ pub fn run(args: Args, common: &Common) -> Result<Exit> {
 }
 
 fn measure(input: &Input, args: &Args, common: &Common) -> Result<Vec<[Measurement; 3]>> {
-    let subject = Subject::read(
+    let subject = Evaluated::read(
         input.clone().into(),
         args.reading.formula_format,
         args.reading.header.header(),

@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::output;
 use crate::cli::common::{Common, HeaderArgs};
 use crate::cli::{signals, target};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::eval::Score;
 use crate::formats::rows::Format;
 use crate::formats::table::{Options, Table};
@@ -93,6 +93,11 @@ pub fn load(
     common: &Common,
 ) -> Result<Table> {
     target::check(out, &["json", "jsonl"], [input])?;
+    // `eval` would take the JSON for a text formula.
+    ensure!(
+        out.is_none_or(|path| crate::run::extension(path) != "txt"),
+        "a saved rule is .json, and cannot be written as .txt"
+    );
 
     reading.labelled(input.clone().into(), common.preparation()).inspect(|_| signals::wind_down())
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::cli::common::{Common, Exit, unlimited};
 use crate::cli::data::{DataArgs, FormulaArgs, scored};
 use crate::cli::{output, target};
-use crate::error::{Result, ensure};
+use crate::error::Result;
 use crate::eval::Method;
 use crate::formats::{Input, rows};
 use crate::jobs::{EvalOptions, EvalSummary, Evaluation, Evidence, NamedLit, evaluate};
@@ -64,16 +64,16 @@ pub fn run(args: Args, common: &Common) -> Result<Exit> {
     if method == Method::Kleene && !options.examines() {
         output::note("note: Kleene evaluation is inexact: a * may stand for a 0 or a 1");
     }
+    target::spare_stream(&rows)?;
     let mut summary = EvalSummary::default();
     let ended = if let Some(path) = &fill {
-        ensure!(!(path == "-" && common.json), "with --json, --fill needs a file to write");
         let own = rows.extension();
-        let formats: &[&str] = if options.reading.format(&rows)? == rows::Format::Arff {
-            &["arff", &own]
-        } else {
-            &["csv", "tsv", &own]
+        let formats = match options.reading.format(&rows)? {
+            rows::Format::Arff => ["arff", &own],
+            rows::Format::Tsv => ["tsv", &own],
+            _ => ["csv", &own],
         };
-        target::check(Some(path), formats, [&formula])?;
+        target::check(Some(path), &formats, [&formula])?;
         target::write(Some(path), unlimited(), |out| {
             crate::fill(formula, rows, out, &options, common.each())
         })

@@ -29,11 +29,11 @@ use crate::run::{Deadline, Shard};
   autodidact judge learner --class conjunction -- python3 examples/judge/conjunction.py")]
 pub struct Args {
     #[command(subcommand)]
-    subject: Subject,
+    subject: Judged,
 }
 
 #[derive(clap::Subcommand)]
-enum Subject {
+enum Judged {
     Learner(Box<LearnerArgs>),
     Reduction(Box<ReductionArgs>),
 }
@@ -119,7 +119,7 @@ struct RunArgs {
 
 pub fn run(args: Args, common: &Common) -> Result<Exit> {
     match args.subject {
-        Subject::Learner(args) => {
+        Judged::Learner(args) => {
             let LearnerArgs { run, improper, realizable, pac, data, reading } = *args;
             let pac = pac.map(|values| Pac { epsilon: values[0], delta: values[1] });
             let options = Options { improper, realizable, pac, ..run.options(common) };
@@ -131,7 +131,7 @@ pub fn run(args: Args, common: &Common) -> Result<Exit> {
             };
             run.judge(&data, load, judge::learner, &options, common)
         }
-        Subject::Reduction(args) => {
+        Judged::Reduction(args) => {
             let ReductionArgs { run, data, header } = *args;
             let load = |input: &Input| Ok(dimacs::read(input.open()?, header.header())?.cnf);
             run.judge(&data, load, judge::reduction, &run.options(common), common)
@@ -163,7 +163,13 @@ impl RunArgs {
         common: &Common,
     ) -> Result<Exit> {
         let class = self.class.class()?;
-        target::check(self.junit.as_deref(), &["xml"], files.iter().chain(&self.replay))?;
+        let scripts: Vec<Input> =
+            self.command.iter().filter(|&word| word != "-").map(Input::new).collect();
+        target::check(
+            self.junit.as_deref(),
+            &["xml"],
+            files.iter().chain(&self.replay).chain(&scripts),
+        )?;
         let (mut data, mut exit) = (Vec::new(), Exit::Answered);
         if let Some(input) = &self.replay {
             data.push((input.name(), judge::load(input)?));

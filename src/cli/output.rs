@@ -20,6 +20,7 @@ use crate::run::record::{stamped, write_line};
 use crate::words::printable;
 
 static IS_UNREAD: AtomicBool = AtomicBool::new(false);
+static IS_MID_LINE: AtomicBool = AtomicBool::new(false);
 /// Whether the command prints JSON, so that an error needs a line too.
 pub static IS_JSON: AtomicBool = AtomicBool::new(false);
 
@@ -42,6 +43,7 @@ impl Stdout {
 
 impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        bytes.last().inspect(|&&last| IS_MID_LINE.store(last != b'\n', Relaxed));
         Self::attempt(|mut out| out.write_all(bytes)).map(|()| bytes.len())
     }
 
@@ -140,6 +142,7 @@ pub fn failure(failure: &Error) -> Exit {
         } else {
             (None, None)
         };
+        _ = Stdout.write_all(if IS_MID_LINE.load(Relaxed) { b"\n" } else { b"" });
         _ = write_line(
             &mut Stdout,
             &stamped(&Failure { error: with_flags(failure), exit: exit.code(), file, line }),

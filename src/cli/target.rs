@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Write;
 use std::os::fd::AsFd;
 use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
 use std::{fs, io};
 
 use crate::cli::output;
@@ -14,7 +15,7 @@ use crate::run::Deadline;
 use crate::run::output::{is_same_file, replaces};
 
 /// Extensions that promise a format.
-const FORMATS: &str = "arff cnf csv cubes dimacs docx eps gif htm html jpeg jpg json jsonl obs parquet pdf png ps sparse svg tar tsv webp xls xlsx xml zip";
+const FORMATS: &str = "arff cnf csv cubes dimacs docx eps gif htm html jpeg jpg json jsonl obs parquet pdf png ps sparse svg svgz tar tsv webp xls xlsx xml zip";
 
 /// Refuses to write `formats` to `path` if that names another format, an input or a file of results.
 pub fn check<'a>(
@@ -23,6 +24,10 @@ pub fn check<'a>(
     inputs: impl IntoIterator<Item = &'a Input>,
 ) -> Result<()> {
     let Some(path) = path else { return Ok(()) };
+    ensure!(
+        path != "-" || !output::IS_JSON.load(Relaxed),
+        "with --json, standard output has no room for a file; name one"
+    );
     spare_inputs(path, inputs)?;
     ensure!(
         results(path).is_none(),
@@ -47,17 +52,25 @@ pub fn check_name(path: &Path, formats: &[&str]) -> Result<()> {
 
 pub fn spare_inputs<'a>(path: &Path, inputs: impl IntoIterator<Item = &'a Input>) -> Result<()> {
     let Some(old) = fs::metadata(path).ok().filter(|_| replaces(path)) else { return Ok(()) };
-    let metadata = |input: &Input| {
-        if input.is_stdin() {
-            File::from(io::stdin().as_fd().try_clone_to_owned()?).metadata()
-        } else {
-            fs::metadata(input.path())
-        }
-    };
-    let is_input =
-        inputs.into_iter().any(|input| metadata(input).is_ok_and(|own| is_same_file(&own, &old)));
+    let is_input = inputs.into_iter().any(|input| is_read_by(input, &old));
     ensure!(!is_input, "{}: the output would replace an input", Input::new(path));
     Ok(())
+}
+
+/// Refuses to print into the file that is being read, which would never end.
+pub fn spare_stream(input: &Input) -> Result<()> {
+    let is_loop = metadata(io::stdout()).is_ok_and(|out| out.is_file() && is_read_by(input, &out));
+    ensure!(!is_loop, "{input}: standard output leads into this input");
+    Ok(())
+}
+
+fn is_read_by(input: &Input, file: &fs::Metadata) -> bool {
+    let own = if input.is_stdin() { metadata(io::stdin()) } else { fs::metadata(input.path()) };
+    own.is_ok_and(|own| is_same_file(&own, file))
+}
+
+fn metadata(stream: impl AsFd) -> io::Result<fs::Metadata> {
+    File::from(stream.as_fd().try_clone_to_owned()?).metadata()
 }
 
 /// The file that writing to `path` would replace, if it starts with a result.

@@ -29,7 +29,7 @@ pub use evaluator::{Evaluator, Method};
 pub(crate) use evidence::wrong;
 pub use evidence::{Examiner, Explanation};
 pub(crate) use plane::LANES;
-pub(crate) use reference::reference;
+pub use reference::reference;
 pub use score::Score;
 #[cfg(test)]
 pub(crate) use vector::forced::with_each_kernel;

@@ -19,9 +19,9 @@ pub(super) struct Query<'a> {
 }
 
 /// Adds clauses that bind only while a literal is assumed.
-struct Guarded<'a>(&'a mut Incremental, Lit);
+struct Conditional<'a>(&'a mut Incremental, Lit);
 
-impl Encoder for Guarded<'_> {
+impl Encoder for Conditional<'_> {
     fn fresh(&mut self) -> Lit {
         self.0.fresh()
     }
@@ -49,7 +49,7 @@ impl<'a> Query<'a> {
         let output = solver.formula(formula, &input);
         let guard = |&category: &usize| {
             let guard = solver.fresh();
-            Guarded(&mut solver, guard)
+            Conditional(&mut solver, guard)
                 .exactly_one(&cells(category).map(input).collect::<Vec<_>>());
             (category, guard)
         };

@@ -99,7 +99,9 @@ impl Parser {
                 // 0x1A is the end-of-file mark of DOS.
                 b'%' | 0x1a => {
                     self.ended.get_or_insert(self.line);
-                    if first == b'%' { line_end() } else { 1 }
+                    let rest = String::from_utf8_lossy(&block[1..line_end()]);
+                    let is_remark = rest.split_whitespace().next_back() != Some("0");
+                    if first == b'%' && is_remark { line_end() } else { 1 }
                 }
                 _ if let Some(mark) = self.ended => {
                     let text = String::from_utf8_lossy(&block[..line_end()]);

@@ -3,7 +3,7 @@
 use super::Names;
 use crate::logic::{Cnf, Lit, Var};
 
-/// The types of Kconfig and CDL. One of them, and any value after it, may follow a name.
+/// The types of Kconfig and CDL, as in `hidden_bool` too. One of them, and any value after it, may follow a name.
 const TYPES: [&str; 6] = ["bool", "tristate", "nonbool", "string", "int", "hex"];
 /// What a comment such as `c 91 clauses` counts.
 const COUNTED: [&str; 4] = ["variables", "vars", "clauses", "literals"];
@@ -21,7 +21,7 @@ impl NameComments {
         let ["c", number, rest @ ..] = &words[..] else { return };
         let lit = number.trim_end_matches('$').parse().ok().and_then(Lit::from_dimacs);
         let Some(variable) = lit.filter(|lit| lit.is_positive()).map(Lit::var) else { return };
-        let is_type = |word: &&str| TYPES.contains(&word.trim_prefix("choice_"));
+        let is_type = |word: &&str| TYPES.contains(&word.rsplit('_').next().unwrap_or(word));
         let is_number = |word: &&str| word.parse::<i64>().is_ok();
         let length = rest.iter().skip(1).position(is_type).map_or(rest.len(), |at| at + 1);
         match &rest[..length] {
@@ -50,10 +50,14 @@ impl NameComments {
         {
             return names;
         }
-        for (variable, name) in
-            self.doubtful.iter().filter(|(variable, _)| variable.index() < cnf.variables())
-        {
-            names.insert(*variable, name);
+        // Prose such as `c 2 colours a node` counts only among names for most of the variables.
+        let is_model = 2 * (names.iter().count() + self.doubtful.len()) > cnf.variables().max(2);
+        for (variable, name) in &self.doubtful {
+            if variable.index() < cnf.variables()
+                && (is_model || !name.starts_with(char::is_lowercase))
+            {
+                names.insert(*variable, name);
+            }
         }
         names
     }

@@ -31,14 +31,14 @@ macro_rules! values {
     )*};
 }
 
-values!(Cnf => Cnf, Sample => Sample, Sample => Table, Table => Table, Formula => Model, Model => Model);
+values!(Cnf => Cnf,  Sample => Table, Table => Table, Formula => Model, Model => Model);
 
 /// What messages call it.
 impl<T> fmt::Display for Given<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::File(input) => input.fmt(f),
-            Self::Value(_) => f.write_str("(in memory)"),
+            Self::Value(_) => f.write_str("the value in memory"),
         }
     }
 }

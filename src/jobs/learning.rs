@@ -60,8 +60,8 @@ impl Default for LearnOptions {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Learning {
-    /// `consistent`, `none` or `unknown`.
-    pub status: &'static str,
+    /// For JSON: `consistent`, `none` or `unknown`.
+    pub(crate) status: &'static str,
     /// The name of the class.
     pub class: String,
     /// Its bound.

@@ -19,8 +19,8 @@ use crate::error::Result;
 use crate::formats::Input;
 use crate::logic::Sample;
 
-/// Judges `learner` on generated samples, and then on the rows of `files`. The modules of
-/// [`judge`](mod@crate::judge) also take samples, reductions and programs.
+/// Judges `learner` on generated samples, and then on the rows of `files`. The module
+/// [`judge`](mod@crate::judge) also takes samples in memory, reductions and programs.
 ///
 /// # Errors
 /// If a file or a saved failure cannot be read, or an option is out of range.

@@ -3,14 +3,17 @@
 use super::case::sample_of;
 use super::fault::{Stop, as_text, guarded};
 use super::pac::Trials;
-use super::run::Examiner;
+use super::run::CaseRunner;
 use super::samples::Samples;
 use super::truth::GroundTruth;
 use super::{Fault, Kind, NoAnswer, Options, Report, run};
 use crate::class::Class;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::eval;
 use crate::logic::{Formula, Sample};
+
+/// The widest of the caller's samples. A learner gets every cell written out.
+const MAX_WIDTH: usize = 1 << 20;
 
 /// A learner to be judged. Any `Fn(&Sample) -> Option<Formula>` is one.
 ///
@@ -46,20 +49,27 @@ pub fn learner(
     data: &[(String, Sample)],
     options: &Options,
 ) -> Result<Report<Sample>> {
+    for (name, sample) in data {
+        Error::past(
+            sample.width(),
+            MAX_WIDTH,
+            format_args!("{name} has {} attributes", sample.width()),
+        )?;
+    }
     let free = |(name, sample): &(String, Sample)| {
         let rows = sample.iter().map(|(row, label)| (row.cells(), label));
         (name.clone(), sample_of(sample.width(), rows))
     };
     let truth = GroundTruth::new(class, options.timeout);
-    let examiner = Examination {
+    let runner = Examination {
         learner,
         options,
         truth: &truth,
         samples: Samples { truth: &truth, options },
         trials: options.pac.map(|pac| Trials::new(class, pac, options)).transpose()?,
     };
-    let mut report = run::run(class, &examiner, &Vec::from_iter(data.iter().map(free)), options)?;
-    if let Some(trials) = examiner.trials.filter(|_| !report.stopped) {
+    let mut report = run::run(class, &runner, &Vec::from_iter(data.iter().map(free)), options)?;
+    if let Some(trials) = runner.trials.filter(|_| !report.stopped) {
         trials.conclude(&mut report);
     }
     Ok(report)
@@ -114,7 +124,7 @@ impl<L: Learner + ?Sized> Examination<'_, L> {
     }
 }
 
-impl<L: Learner + ?Sized> Examiner for Examination<'_, L> {
+impl<L: Learner + ?Sized> CaseRunner for Examination<'_, L> {
     type Case = Sample;
 
     fn is_serial(&self) -> bool {

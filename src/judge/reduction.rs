@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::fault::{Stop, as_text, guarded};
 use super::formulas::Formulas;
-use super::run::Examiner;
+use super::run::CaseRunner;
 use super::truth::GroundTruth;
 use super::{Fault, Kind, NoAnswer, Options, Report, run};
 use crate::class::Class;
@@ -68,7 +68,7 @@ impl<R: Reducer + ?Sized> Examination<'_, R> {
     }
 }
 
-impl<R: Reducer + ?Sized> Examiner for Examination<'_, R> {
+impl<R: Reducer + ?Sized> CaseRunner for Examination<'_, R> {
     type Case = Cnf;
 
     fn is_serial(&self) -> bool {

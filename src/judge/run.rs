@@ -19,7 +19,7 @@ use crate::run::ordered::Pace;
 pub const SAVED: &str = "saved";
 
 /// A subject together with its cases and the way to check them.
-pub trait Examiner: Sync {
+pub trait CaseRunner: Sync {
     type Case: Case;
 
     /// Whether the subject takes one case at a time, in order.
@@ -54,9 +54,9 @@ impl<C> Copy for Item<'_, C> {}
 /// How often a fault must show again before it is taken for the case's doing.
 const RERUNS: usize = 2;
 
-pub fn run<E: Examiner>(
+pub fn run<E: CaseRunner>(
     class: Class,
-    examiner: &E,
+    runner: &E,
     data: &[(String, E::Case)],
     options: &Options,
 ) -> Result<Report<E::Case>> {
@@ -73,11 +73,11 @@ pub fn run<E: Examiner>(
     let (mut report, mut failed) = (Report::new(class, options), Vec::new());
     let (mut counts, mut done) = (BTreeMap::new(), 0);
     let attempt = |item| {
-        let outcome = attempt(examiner, item);
+        let outcome = attempt(runner, item);
         options.progress.fetch_add(1, Relaxed);
         (item, outcome)
     };
-    let pace = if examiner.is_serial() { Pace::SERIAL } else { Pace::free() };
+    let pace = if runner.is_serial() { Pace::SERIAL } else { Pace::free() };
     // `Err(None)` ends the run with a verdict.
     let ended = ordered::map(
         items(),
@@ -86,7 +86,7 @@ pub fn run<E: Examiner>(
         |(item, outcome)| {
             options.deadline.check().map_err(Error::from)?;
             let group = match item {
-                Item::Generated(index) => examiner.group(index),
+                Item::Generated(index) => runner.group(index),
                 Item::Given(name, _) => name,
             };
             done += 1;
@@ -119,7 +119,7 @@ pub fn run<E: Examiner>(
     }
     report.stopped = items().nth(done).is_some();
     report.is_undecided |= report.undecided() > 0 && report.undecided() == report.cases();
-    let explain = |(group, case, fault)| explain(examiner, group, case, fault, options);
+    let explain = |(group, case, fault)| explain(runner, group, case, fault, options);
     ordered::map(
         failed.into_iter(),
         pace,
@@ -140,14 +140,14 @@ pub fn run<E: Examiner>(
 }
 
 /// The case and its fault, if it has one.
-fn attempt<E: Examiner>(
-    examiner: &E,
+fn attempt<E: CaseRunner>(
+    runner: &E,
     item: Item<'_, E::Case>,
 ) -> Result<Option<(E::Case, Fault)>, Stop> {
     let (case, outcome) = match item {
-        Item::Given(_, case) => (Cow::Borrowed(case), examiner.check(case)),
+        Item::Given(_, case) => (Cow::Borrowed(case), runner.check(case)),
         Item::Generated(index) => {
-            examiner.trial(index).map(|(case, outcome)| (Cow::Owned(case), outcome))?
+            runner.trial(index).map(|(case, outcome)| (Cow::Owned(case), outcome))?
         }
     };
     match outcome {
@@ -157,14 +157,14 @@ fn attempt<E: Examiner>(
 }
 
 /// Shrinks a failure, unless it is flaky: then any smaller case that fails would do so by chance.
-fn explain<E: Examiner>(
-    examiner: &E,
+fn explain<E: CaseRunner>(
+    runner: &E,
     group: &str,
     case: E::Case,
     fault: Fault,
     options: &Options,
 ) -> Failure<E::Case> {
-    let check = |case: &E::Case| match examiner.check(case) {
+    let check = |case: &E::Case| match runner.check(case) {
         Err(Stop::Fault(fault)) => Some(fault),
         _ => None,
     };
@@ -182,7 +182,7 @@ fn explain<E: Examiner>(
         .filter(|shrunk| is_timeout || recurs(&shrunk.case));
     let flaky = shrunk.is_none();
     let Shrunk { case, fault, minimal } = shrunk.unwrap_or(Shrunk { case, fault, minimal: false });
-    let right_answer = examiner.right_answer(&case);
+    let right_answer = runner.right_answer(&case);
     Failure {
         group: group.to_owned(),
         case,

@@ -4,6 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use bitvec::vec::BitVec;
+use serde::ser::SerializeStruct;
+use serde::{Serialize, Serializer};
 
 use super::{Attributes, Domain, Lists, Observation, Row, Truth, Var, bits};
 
@@ -281,6 +283,16 @@ impl FromStr for Sample {
 impl fmt::Display for Sample {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.iter().try_for_each(|(row, label)| writeln!(f, "{row}|{label}"))
+    }
+}
+
+/// As in `{"attributes":3,"rows":["01*|1"]}`.
+impl Serialize for Sample {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Sample", 2)?;
+        fields.serialize_field("attributes", &self.width())?;
+        fields.serialize_field("rows", &self.to_string().lines().collect::<Vec<_>>())?;
+        fields.end()
     }
 }
 

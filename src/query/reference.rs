@@ -34,7 +34,7 @@ pub fn answers(
 
 /// The two ways to read Definition 4, which says when queries tell a concept c from a rival h.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reading {
+pub enum Interpretation {
     /// Whatever c answers, h is ruled out: c\[σ\] ∩ h\[σ\] = ∅ for some query.
     Prose,
     /// c\[σ\] ≠ h\[σ\] for some query.
@@ -133,13 +133,13 @@ impl Reference {
     }
 
     /// Definition 4: whether the queries with these numbers specify `concept`.
-    pub fn specifies(&self, queries: &[usize], concept: usize, reading: Reading) -> bool {
+    pub fn specifies(&self, queries: &[usize], concept: usize, reading: Interpretation) -> bool {
         let tells_apart = |query: usize, rival: usize| {
             let givers = self.queries[query].1.iter();
             let mut given = givers.map(|givers| (givers >> concept & 1, givers >> rival & 1));
             match reading {
-                Reading::Prose => given.all(|both| both != (1, 1)),
-                Reading::Formula => given.any(|(own, rivals)| own != rivals),
+                Interpretation::Prose => given.all(|both| both != (1, 1)),
+                Interpretation::Formula => given.any(|(own, rivals)| own != rivals),
             }
         };
         (0..self.concepts)
@@ -147,7 +147,7 @@ impl Reference {
     }
 
     /// The numbers of the fewest queries that specify `concept`, if any do.
-    pub fn least_specifying(&self, concept: usize, reading: Reading) -> Option<Vec<usize>> {
+    pub fn least_specifying(&self, concept: usize, reading: Interpretation) -> Option<Vec<usize>> {
         let numbers = (0..self.queries.len()).collect_vec();
         let specify = |queries: &Vec<usize>| self.specifies(queries, concept, reading);
         specify(&numbers).then(|| numbers.iter().copied().powerset().find(specify))?

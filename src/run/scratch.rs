@@ -33,6 +33,7 @@ impl Scratch {
         if lock(&CLEARED).insert(parent.to_owned()) {
             Self::clear_stale(parent);
         }
+        fs::metadata(if parent.is_empty() { Path::new(".") } else { parent })?;
         let mut leftovers = leftovers::list();
         let folder = tempfile::Builder::new()
             .prefix(PREFIX)

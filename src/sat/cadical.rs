@@ -9,11 +9,14 @@ use rustc_hash::FxHashSet;
 use super::steps::{Audit, Renumber, Steps};
 use super::{Claim, Deadline, Encoder, Proof, Solver};
 use crate::error::{Result, Undecided};
-use crate::logic::{Assignment, Cnf, Lit, Var};
+use crate::logic::{Assignment, Cnf, Lists, Lit, Var};
 
 /// Up to this many variables CaDiCaL stays in its stable mode. Rapid restarts pay on large structured
 /// formulas, and on small random and crafted ones they double the time.
 const SMALL_FORMULA: usize = 1024;
+
+/// The clauses that are added between two looks at the deadline.
+const CLAUSES_AT_A_TIME: usize = 1 << 14;
 
 /// CaDiCaL, with its proof checked in this process as it is found.
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,7 +35,7 @@ impl Solver for Cadical {
         let renumber = Renumber::new(proof, cnf.clauses().len());
         solver.connect_proof_tracer1(Tracer::new(Rc::new(RefCell::new(renumber))), true, false);
         for (index, clause) in cnf.clauses().iter().enumerate() {
-            if index.is_multiple_of(1 << 16) {
+            if index.is_multiple_of(CLAUSES_AT_A_TIME) {
                 deadline.check()?;
             }
             add(&mut solver, clause);
@@ -53,6 +56,12 @@ pub struct Incremental {
     variables: usize,
     deadline: Rc<Cell<Deadline>>,
     audit: Option<Rc<RefCell<Audit>>>,
+    /// The clauses added since the last search.
+    added: usize,
+    /// Those past the first few. Millions take seconds to load, so the next search does it under its
+    /// deadline, and the one after goes on from `loaded`.
+    backlog: Lists<Lit>,
+    loaded: usize,
 }
 
 impl Incremental {
@@ -62,7 +71,15 @@ impl Incremental {
         let mut solver = start(Rc::clone(&deadline));
         // Lucky phases run at every call, ignore the phases that we set, and cost up to 3 times.
         solver.set("lucky", 0);
-        Self { solver, variables, deadline, audit: None }
+        Self {
+            solver,
+            variables,
+            deadline,
+            audit: None,
+            added: 0,
+            backlog: Lists::new(),
+            loaded: 0,
+        }
     }
 
     /// A solver that checks a proof of each "unsatisfiable". Callers check models themselves.
@@ -78,6 +95,16 @@ impl Incremental {
     /// # Errors
     /// [`Error::Undecided`](crate::Error::Undecided), after which the solver is still usable, or [`Error::Check`](crate::Error::Check).
     pub fn solve(&mut self, assumptions: &[Lit], deadline: Deadline) -> Result<bool> {
+        while self.loaded < self.backlog.len() {
+            deadline.check()?;
+            let end = self.backlog.len().min(self.loaded + CLAUSES_AT_A_TIME);
+            (std::mem::replace(&mut self.loaded, end)..end)
+                .for_each(|index| add(&mut self.solver, &self.backlog[index]));
+        }
+        if self.loaded > 0 {
+            (self.backlog, self.loaded) = (Lists::new(), 0);
+        }
+        self.added = 0;
         self.deadline.set(deadline);
         assumptions.iter().for_each(|lit| self.solver.assume(lit.to_dimacs()));
         let satisfiable = search(&mut self.solver, deadline)?;
@@ -137,7 +164,12 @@ impl Encoder for Incremental {
         if let Some(audit) = &self.audit {
             audit.borrow_mut().expect(clause);
         }
-        add(&mut self.solver, clause);
+        self.added += 1;
+        if self.added <= CLAUSES_AT_A_TIME {
+            add(&mut self.solver, clause)
+        } else {
+            self.backlog.push(clause.iter().copied())
+        }
     }
 }
 

@@ -120,7 +120,7 @@ impl External {
                     }
                     printed.is_bare = mark != "s";
                 }
-                "UNKNOWN" | "INDETERMINATE" | "INDET" => printed.gave_up = true,
+                "UNKNOWN" | "c UNKNOWN" | "INDETERMINATE" | "INDET" => printed.gave_up = true,
                 _ if is_model || mark == "v" => {
                     let (words, model) =
                         (if is_model { line } else { rest }, printed.model.get_or_insert_default());

@@ -1,5 +1,6 @@
 //! The embedded varisat, a second opinion that shares no code with CaDiCaL.
 
+use itertools::Itertools;
 use varisat::checker::{CheckedProofStep, CheckerData, ProofProcessor};
 use varisat::{CnfFormula, ExtendFormula};
 
@@ -18,22 +19,15 @@ impl Solver for Varisat {
     }
 
     fn solve(&self, cnf: &Cnf, proof: &Proof, deadline: Deadline) -> Result<Claim> {
-        let mut formula = CnfFormula::new();
-        formula.set_var_count(cnf.variables());
-        let mut converted = Vec::new();
-        for clause in cnf.clauses().iter() {
-            converted.clear();
-            converted.extend(
-                clause
-                    .iter()
-                    .map(|lit| varisat::Lit::from_index(lit.var().index(), lit.is_positive())),
-            );
-            formula.add_clause(&converted);
-        }
         let mut relay = Relay { steps: Renumber::new(proof, cnf.clauses().len()), deadline };
         let mut solver = varisat::Solver::new();
         solver.add_proof_processor(&mut relay);
-        solver.add_formula(&formula);
+        for clauses in &cnf.clauses().iter().chunks(1 << 14) {
+            deadline.check()?;
+            let mut part = CnfFormula::new();
+            clauses.for_each(|clause| part.add_clause(&clause.iter().map(theirs).collect_vec()));
+            solver.add_formula(&part);
+        }
         match solver.solve() {
             Ok(true) => {
                 let model = solver.model().unwrap_or_default();
@@ -47,6 +41,10 @@ impl Solver for Varisat {
             Err(error) => Err(Error::Program(format!("varisat failed: {error}"))),
         }
     }
+}
+
+fn theirs(lit: &Lit) -> varisat::Lit {
+    varisat::Lit::from_index(lit.var().index(), lit.is_positive())
 }
 
 fn ours(lit: &varisat::Lit) -> Lit {

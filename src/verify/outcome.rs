@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Undecided};
-use crate::logic::{Assignment, Formula};
+use crate::logic::{Assignment, Formula, Lit};
 
 /// What the solver found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,9 +60,9 @@ pub struct Report {
     pub certificate: Option<String>,
     /// Where the time went.
     pub seconds: Seconds,
-    /// The solver's model.
+    /// The solver's model, of the formula as the reductions got it.
     #[serde(skip)]
-    pub model: Option<Assignment>,
+    pub(crate) model: Option<Assignment>,
 }
 
 /// What a learner found on the rows of one reduction.
@@ -72,8 +72,9 @@ pub struct Learned {
     pub name: String,
     /// Whether some hypothesis fits the rows, if that was decided.
     pub consistent: Option<bool>,
-    /// The assignment that the hypothesis lifts to.
-    pub assignment: Option<Assignment>,
+    /// The assignment that the hypothesis lifts to, as its true literals. If the formula declares far
+    /// more variables than it uses, the idle ones are left out.
+    pub assignment: Option<Vec<Lit>>,
     /// The hypothesis.
     #[serde(skip)]
     pub(crate) hypothesis: Option<Formula>,

@@ -93,7 +93,10 @@ impl ResultFile {
     pub fn open(path: &Path) -> Result<(Self, Vec<FileResult>), ReadError> {
         let fault = |error: io::Error| ReadError::new(name_of(path), None, error);
         let is_new = !path.exists();
-        if is_new && Packing::of(path) != Packing::Plain || !is_new && !path.is_file() {
+        if path == "-"
+            || is_new && Packing::of(path) != Packing::Plain
+            || !is_new && !path.is_file()
+        {
             let cause =
                 "results are added line by line, so they need a plain file that is not compressed";
             return Err(ReadError::new(name_of(path), None, Cause::Content(cause.into())));

@@ -10,9 +10,10 @@ use rustc_hash::FxHashMap;
 use walkdir::{DirEntry, WalkDir};
 
 use super::results::{FileResult, Limits, ResultFile, SweepId};
-use super::{Options, Report, Verdict, certificate};
+use super::{Options, Report, SolverChoice, Verdict, certificate};
 use crate::error::{Cause, ReadError, Result};
-use crate::formats::Input;
+use crate::formats::dimacs::Header;
+use crate::formats::{Input, dimacs};
 use crate::run::ordered::Pace;
 use crate::run::record::sha256;
 use crate::run::{Deadline, Shard, lock, ordered};
@@ -127,7 +128,9 @@ impl Sweep {
         let hashed = self.results.is_some() && input.is_whole();
         let sha256 = hashed.then(|| File::open(input.path()).and_then(sha256).ok()).flatten();
         let known = self.known.get(&input.name()).filter(|known| known.sha256 == sha256);
-        if let Some(known) = known.filter(|known| sha256.is_some() && self.is_settled(known)) {
+        if let Some(known) = known.filter(|known| {
+            sha256.is_some() && self.is_settled(known) && self.still_stands(known, input)
+        }) {
             return Ok(Finished { record: known.clone(), reused: true });
         }
         let record = self.record(input, verify()?, sha256);
@@ -138,6 +141,21 @@ impl Sweep {
             lock(results).append(&record)?;
         }
         Ok(Finished { record, reused: false })
+    }
+
+    /// Release 0.1.0 read some damaged files as whole, and believed an outside solver too readily.
+    fn still_stands(&self, known: &FileResult, input: &Input) -> bool {
+        let reads_alike = || {
+            let file = input.open().and_then(|source| {
+                dimacs::read(source, Header::ignored_if(self.options.ignore_header))
+            });
+            file.is_ok_and(|file| {
+                known.report.clauses.is_none_or(|clauses| clauses == file.cnf.clauses().len())
+            })
+        };
+        let rests_on_a_solver =
+            matches!(self.options.solver, SolverChoice::Command(..)) && !known.report.certified;
+        known.tool != "0.1.0" || !rests_on_a_solver && reads_alike()
     }
 
     fn is_settled(&self, known: &FileResult) -> bool {

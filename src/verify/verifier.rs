@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::formats::dimacs::Header;
 use crate::formats::{Input, dimacs};
 use crate::learn::{Answer, NoFit};
-use crate::logic::{Assignment, Cnf, Sample};
+use crate::logic::{Cnf, Sample};
 use crate::reduce::SatReduction;
 use crate::run::Deadline;
 use crate::sat::{Decision, Oracle, Refutation, Solver};
@@ -72,12 +72,10 @@ impl Verifier {
             report.note(problem);
         }
         if let Some((_, used)) = &compacted {
-            let lifted = report.reductions.iter_mut().map(|learned| &mut learned.assignment);
-            for assignment in lifted.chain([&mut report.model]).flatten() {
-                *assignment = Assignment::from_lits(
-                    cnf.variables(),
-                    used.iter().zip(&assignment.0).map(|(variable, &value)| variable.lit(value)),
-                );
+            for lit in
+                report.reductions.iter_mut().flat_map(|learned| &mut learned.assignment).flatten()
+            {
+                *lit = used[lit.var().index()].lit(lit.is_positive());
             }
         }
         if (report.status, report.verdict) == (Status::Unknown, Verdict::Error) {
@@ -153,8 +151,9 @@ impl Verifier {
         learned.consistent = Some(matches!(answer, Answer::Hypothesis(_)));
         match answer {
             Answer::Hypothesis(hypothesis) => {
-                learned.assignment =
-                    Some(instance.check_hypothesis(&hypothesis, oracle.deadline())?);
+                learned.assignment = Some(
+                    instance.check_hypothesis(&hypothesis, oracle.deadline())?.lits().collect(),
+                );
                 let hypothesis = learned.hypothesis.insert(hypothesis);
                 let model = report.model.as_ref().ok_or_else(|| {
                     Problem::disagreement(

@@ -57,6 +57,9 @@ fn results_and_inputs_are_never_replaced() {
     folder
         .shell("autodidact reduce - --to parity -o linked < linked")
         .refuses("would replace an input");
+    folder
+        .shell("echo 000 > r.obs; autodidact eval sat.cnf r.obs >> r.obs")
+        .refuses("leads into this input");
     for inputs in ["a", "a b", "a b"] {
         folder.run(&format!("report {inputs} --json -o merged.jsonl")).exits(0);
     }

@@ -122,7 +122,7 @@ fn cost_follows_what_the_input_holds() {
     );
     let record = folder.pipe("p cnf 9000 2\n8000 0\n-3 7 0 \n", "verify - --json").record();
     let assignment = record["reductions"][0]["assignment"].as_array().unwrap();
-    assert_eq!((assignment.len(), &assignment[7999]), (9000, &json!(8000)));
+    assert_eq!((assignment.len(), &assignment[2]), (3, &json!(8000)));
 }
 
 #[test]
@@ -190,6 +190,9 @@ fn json_is_json_in_every_command_and_for_errors() {
         json!([error["kind"], error["file"], error["line"], error["exit"]]),
         json!(["error", "-", 2, 2])
     );
+    let cut = folder.run("gen cnf random -n 9 -m 99999999 --json --timeout 0.02").exits(3).stdout;
+    assert!(cut.lines().last().unwrap().starts_with(r#"{"kind":"error""#));
+    folder.run("simulate --class parity --json --plot -").refuses("no room");
     assert_eq!(folder.run("learn --json --no-such-option").exits(2).record()["kind"], "error");
 }
 

@@ -31,6 +31,7 @@ fn an_outside_solver_is_believed_as_far_as_its_evidence_goes() {
         ("sat", "echo s UNKNOWN".to_owned(), "", 3, "undecided", false),
         ("sat", "kill -SEGV $$".to_owned(), "", 2, "error", false),
         ("unsat", format!("{unsat}; kill -SEGV $$"), "", 2, "error", false),
+        ("sat", "echo c UNKNOWN".to_owned(), "", 3, "undecided", false),
         ("sat", "echo s INDETERMINATE".to_owned(), "", 3, "undecided", false),
         ("sat", "echo std::bad_alloc >&2; kill -ABRT $$".to_owned(), "", 3, "undecided", false),
         (

@@ -9,7 +9,8 @@ use serde_json::json;
 use super::common::formulas::{UNSAT, cnf, pigeonhole};
 use crate::class::{Class, Family};
 use crate::formats::Input;
-use crate::jobs::{EvalOptions, Given};
+use crate::formats::table::{Model, Table};
+use crate::jobs::{EvalOptions, Given, Reading};
 use crate::logic::{Cnf, Sample};
 use crate::run::Deadline;
 use crate::tests::common::Folder;
@@ -51,13 +52,9 @@ fn a_learned_rule_evaluates_and_fills_other_rows() {
     let options = EvalOptions { explain: true, ..Default::default() };
     let by_name =
         crate::evaluate(learned.model().unwrap(), table(), &options, Deadline::NEVER).unwrap();
-    let in_memory = crate::evaluate(
-        learned.model().unwrap(),
-        learned.data.sample.clone(),
-        &options,
-        Deadline::NEVER,
-    )
-    .unwrap();
+    let in_memory =
+        crate::evaluate(learned.model().unwrap(), learned.data.clone(), &options, Deadline::NEVER)
+            .unwrap();
     assert_eq!(by_name, in_memory);
     assert_eq!(json!(by_name.values), json!(["1", "1", "0", "0", "1"]));
     let mut filled = Vec::new();
@@ -70,8 +67,32 @@ fn a_learned_rule_evaluates_and_fills_other_rows() {
     )
     .unwrap();
     assert!(filled.ends_with(b"red,?,yes\n"));
-    let narrow: Sample = "1".parse().unwrap();
-    assert!(crate::evaluate(learned.model().unwrap(), narrow, &options, Deadline::NEVER).is_err());
+}
+
+#[test]
+fn rows_in_memory_are_matched_by_name_or_refused() {
+    let learned =
+        crate::learn(Input::text("t.csv", TABLE), CLASS, &Default::default(), Deadline::NEVER)
+            .unwrap();
+    let values = |formula: Given<Model>, rows: Given<Table>| {
+        crate::evaluate(formula, rows, &Default::default(), Deadline::NEVER)
+            .map(|found| json!(found.values))
+            .ok()
+    };
+    let load = |text| Reading::default().load(Input::text("o.csv", text), Deadline::NEVER).unwrap();
+    let (rule, other) = (
+        || learned.model().unwrap().into(),
+        load("big,colour,eat\nn,red,yes\ny,green,no\ny,blue,no\nn,?,no\n"),
+    );
+    assert_eq!(values(rule(), other.clone().into()), Some(json!(["1", "0", "0", "*"])));
+    assert_eq!(values(rule(), other.sample.into()), None);
+    assert_eq!(values(rule(), load("big,eat\nn,yes\ny,no\n").into()), None);
+    let rows = |text: &str| text.parse::<Sample>().unwrap().into();
+    let declared = || Input::text("f.cnf", "p cnf 2 1\n1 0\n").into();
+    assert_eq!(
+        ["1", "10", "100"].map(|row| values(declared(), rows(row))),
+        [None, Some(json!(["1"])), None]
+    );
 }
 
 #[test]

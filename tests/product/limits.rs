@@ -27,6 +27,12 @@ fn each_limit_refuses_under_a_memory_cap() {
         ("ad gen sample --class parity --n 9999 --rows 99999999999", "past the limit"),
         ("echo p sparse 1 99999999999 | ad eval x.txt - --format sparse", "past the limit"),
         ("echo 99999999999 0 | ad learn - --format cubes --class parity", "not a literal from"),
+        ("echo '33554432 0|1' | ad learn - --format cubes --class conjunction", "past the limit"),
+        ("echo p cnf 33554432 0 | ad query learn --learner horn --target -", "past the limit"),
+        (
+            "echo p sparse 1 67108864 | ad judge learner --class parity --data - --format sparse -- true",
+            "past the limit",
+        ),
         ("ad eval deep.txt one.obs", "past the limit"),
         ("ad eval deep.json one.obs", "limit"),
         ("ad learn wide.csv --class conjunction", "past the limit"),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::{case, class_of, small_classes, small_range};
 use crate::claims::{Context, Counterexample, Finding};
 use crate::error::{Error, Result};
-use crate::query::reference::{Reading, Reference, answers};
+use crate::query::reference::{Interpretation, Reference, answers};
 use crate::query::teacher::{FormulaTeacher, Teacher};
 use crate::query::{OracleKind, Oracles, Query};
 
@@ -38,7 +38,7 @@ pub fn oracles(context: &Context, posed: fn(Query) -> Query) -> Result<Finding> 
 }
 
 /// A set of queries specifies a concept under one of `readings` iff it does under the other.
-pub fn readings(context: &Context, readings: [Reading; 2]) -> Result<Finding> {
+pub fn readings(context: &Context, readings: [Interpretation; 2]) -> Result<Finding> {
     let (mut cases, mut first, mut differing) = (0, None, BTreeSet::new());
     for class in small_classes(context) {
         let class = class?;
@@ -79,7 +79,7 @@ pub fn examples(context: &Context, lists: &[&str]) -> Result<Finding> {
             let reference =
                 Reference::new(&class, list.parse::<Oracles>().map_err(Error::mismatch)?);
             for (concept, reading) in
-                (0..class.len()).cartesian_product([Reading::Prose, Reading::Formula])
+                (0..class.len()).cartesian_product([Interpretation::Prose, Interpretation::Formula])
             {
                 cases += 1;
                 let is_own = |query| matches!(query, Query::Compare { hypothesis, .. } if hypothesis == concept);

@@ -8,7 +8,7 @@ use super::{case, small_classes, small_range};
 use crate::claims::{Context, Finding};
 use crate::error::Result;
 use crate::query::learn::Identified;
-use crate::query::reference::{Reading, Reference, answers};
+use crate::query::reference::{Interpretation, Reference, answers};
 use crate::query::{ConceptClass, Dialogue, OracleKind, QueryError, Relation};
 
 pub type Identifier = fn(&ConceptClass, &mut Dialogue) -> Result<Identified, QueryError>;
@@ -23,7 +23,7 @@ fn as_printed(
     class: &ConceptClass,
     reference: &Reference,
     target: usize,
-    reading: Reading,
+    reading: Interpretation,
 ) -> Option<usize> {
     let queries = reference.queries();
     let fits = |concept, query: usize| {
@@ -43,7 +43,7 @@ fn as_printed(
 }
 
 /// A gap if Figure 2 errs under `reading`; refuted if it errs under the prose, or `repaired` errs.
-pub fn check(context: &Context, reading: Reading, repaired: Identifier) -> Result<Finding> {
+pub fn check(context: &Context, reading: Interpretation, repaired: Identifier) -> Result<Finding> {
     let (mut cases, mut gap, mut wrong, mut unsound) = (0, None, None, BTreeSet::new());
     for class in small_classes(context) {
         let class = class?;
@@ -74,7 +74,7 @@ pub fn check(context: &Context, reading: Reading, repaired: Identifier) -> Resul
                     ("the repaired LEARNER2", Some(found.concept)),
                     (
                         "LEARNER2 under the prose",
-                        as_printed(&class, &reference, target, Reading::Prose),
+                        as_printed(&class, &reference, target, Interpretation::Prose),
                     ),
                 ];
                 if let Some((learner, output)) = sound.into_iter().find(|run| run.1 != Some(target))

@@ -12,7 +12,7 @@ use itertools::Itertools;
 use super::{Claim, Context, Counterexample, Verdict};
 use crate::error::Result;
 use crate::logic::TruthTable;
-use crate::query::reference::Reading;
+use crate::query::reference::Interpretation;
 use crate::query::{ConceptClass, learn};
 
 pub(super) const CLAIMS: &[Claim] = &[
@@ -38,7 +38,9 @@ pub(super) const CLAIMS: &[Claim] = &[
         documented: Verdict::Refuted,
         argument: "",
         max_size: 3,
-        check: |context| definitions::readings(context, [Reading::Prose, Reading::Formula]),
+        check: |context| {
+            definitions::readings(context, [Interpretation::Prose, Interpretation::Formula])
+        },
     },
     Claim {
         id: "hayashi/def-4-examples",
@@ -62,7 +64,7 @@ pub(super) const CLAIMS: &[Claim] = &[
         documented: Verdict::Gap,
         argument: "That short specifying queries can be found, which the paper assumes.",
         max_size: 3,
-        check: |context| learner2::check(context, Reading::Formula, learn::learner2),
+        check: |context| learner2::check(context, Interpretation::Formula, learn::learner2),
     },
     Claim {
         id: "hayashi/cor-1",
@@ -161,7 +163,10 @@ mod tests {
 
     #[test]
     fn definition_4_holds_if_both_parts_say_the_same() {
-        assert_eq!(verdict(definitions::readings(SMALL, [Reading::Prose; 2])), Verdict::Holds);
+        assert_eq!(
+            verdict(definitions::readings(SMALL, [Interpretation::Prose; 2])),
+            Verdict::Holds
+        );
     }
 
     #[test]
@@ -188,12 +193,15 @@ mod tests {
     #[test]
     fn learner2_holds_under_the_prose_and_falls_with_a_broken_repair() {
         assert_eq!(
-            verdict(learner2::check(SMALL, Reading::Prose, learn::learner2)),
+            verdict(learner2::check(SMALL, Interpretation::Prose, learn::learner2)),
             Verdict::Holds
         );
         let unverified: learner2::Identifier =
             |_, _| Ok(learn::Identified { concept: 0, goodness: None, size_guess: Some(1) });
-        assert_eq!(verdict(learner2::check(SMALL, Reading::Formula, unverified)), Verdict::Refuted);
+        assert_eq!(
+            verdict(learner2::check(SMALL, Interpretation::Formula, unverified)),
+            Verdict::Refuted
+        );
     }
 
     #[test]

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{class_of, measured_case};
 use crate::claims::{Context, Finding};
 use crate::error::{Error, Result};
-use crate::query::reference::{Reading, Reference};
+use crate::query::reference::{Interpretation, Reference};
 use crate::query::{ConceptClass, Fraction, OracleKind, Relation};
 
 /// For each reading, the truth tables of a class over a number of points. The last is the target.
@@ -39,7 +39,7 @@ impl Member {
     }
 
     /// The most queries that a concept needs in a fixed set.
-    fn specifying(&self, reading: Reading) -> Option<usize> {
+    fn specifying(&self, reading: Interpretation) -> Option<usize> {
         let least = |concept| self.reference.least_specifying(concept, reading);
         (0..self.class.len()).try_fold(0, |most, concept| Some(least(concept)?.len().max(most)))
     }
@@ -66,7 +66,7 @@ pub fn check(context: &Context, families: Families) -> Result<Finding> {
     let list = |counts: &[usize]| counts.iter().join(", ");
 
     let learning = counts(&prose, &|member| member.reference.optimal())?;
-    let fixed = counts(&prose, &|member| member.specifying(Reading::Prose))?;
+    let fixed = counts(&prose, &|member| member.specifying(Interpretation::Prose))?;
     let only_if = (learning.iter().all(|&queries| queries <= 2) && doubles(&fixed)).then(|| {
         measured_case(&prose[1].class, "sup", format!(
             "\"only if\" fails under the prose: for n = 1 to {widest}, the singletons and the full set are \
@@ -76,7 +76,7 @@ pub fn check(context: &Context, families: Families) -> Result<Finding> {
         ))
     });
 
-    let fixed = counts(&formula, &|member| member.specifying(Reading::Formula))?;
+    let fixed = counts(&formula, &|member| member.specifying(Interpretation::Formula))?;
     let adaptive = counts(&formula, &Member::verification)?;
     let has_good_queries = |member: &Member| {
         member.reference.goodness() >= Some(Fraction::new(1, member.class.points() + 1))

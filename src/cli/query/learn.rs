@@ -22,6 +22,9 @@ use crate::run::Deadline;
 use crate::run::record::write_line;
 use crate::words::counted;
 
+/// Each query spells out a point, and learners ask about as many queries as there are attributes.
+const MAX_ATTRIBUTES: usize = 1 << 20;
+
 /// Identify a target by asking a teacher
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -182,6 +185,11 @@ pub fn run(args: Args, common: &Common) -> Result<Exit> {
     let attributes = class.as_ref().map(ConceptClass::attributes).or(args.class.n).or(width);
     let attributes =
         attributes.ok_or_else(|| Error::invalid("give --n, the number of attributes"))?;
+    Error::past(
+        attributes,
+        MAX_ATTRIBUTES,
+        format_args!("the target has {attributes} attributes"),
+    )?;
     let mut teacher = args.teacher.teacher(target, attributes, class.as_ref())?;
 
     let mut out = output::stdout();

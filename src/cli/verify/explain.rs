@@ -85,7 +85,7 @@ fn write_reduction(
     if small {
         write_rows(out, cnf, &rows, witness.as_ref().map(|witness| &witness.examples), &names)?;
     } else {
-        writeln!(out, "  These are too many to show; `autodidact reduce` prints them.")?;
+        writeln!(out, "  They are not shown here; `autodidact reduce` prints a formula's rows.")?;
     }
     match learned.hypothesis.as_ref().zip(learned.assignment.as_ref()) {
         Some((hypothesis, assignment)) if small => {
@@ -97,7 +97,7 @@ fn write_reduction(
             writeln!(
                 out,
                 "  It lifts to  {}  which satisfies every clause.",
-                assignment.lits().join(" ")
+                assignment.iter().join(" ")
             )?;
         }
         Some(_) => writeln!(

@@ -8,6 +8,9 @@ use crate::logic::{Lists, Lit, MAX_VARIABLES, Sample, Truth, bits};
 /// The most rows times attributes that [`read`](super::read) makes of cubes. Streams have no limit.
 pub const MAX_CUBE_CELLS: usize = 1 << 33;
 
+/// The widest of those samples, as for a table. A learner pays for every masked cell.
+const MAX_CUBE_WIDTH: usize = 1 << 20;
+
 #[derive(Default)]
 pub(super) struct Parser {
     /// The literals of the last cube, in order.
@@ -84,9 +87,13 @@ pub(super) fn read(mut source: Source) -> Result<Sample, ReadError> {
         width = parser.lits.last().map_or(0, |lit| lit.var().number()).max(width);
         cubes.push(parser.lits.iter().copied());
         labels.push(label);
-        if width * labels.len() > MAX_CUBE_CELLS {
-            let what = "the number of cells".into();
-            return Err(source.error(number, Cause::Limit { what, limit: MAX_CUBE_CELLS }));
+        for (what, size, limit) in [
+            ("the highest variable", width, MAX_CUBE_WIDTH),
+            ("the number of cells", width * labels.len(), MAX_CUBE_CELLS),
+        ] {
+            if size > limit {
+                return Err(source.error(number, Cause::Limit { what: what.into(), limit }));
+            }
         }
     }
     let mut rows = Words::default();

@@ -8,14 +8,14 @@ use std::io::Write;
 use std::sync::{Arc, Mutex};
 
 pub use answers::{EvalSummary, Evaluation, Evidence, NamedLit};
-pub use subject::Subject;
+pub use subject::Evaluated;
 
 use self::answers::Answerer;
 use self::subject::{Matched, Remarks};
 use crate::error::{Error, ReadError, Result, ensure};
 use crate::eval::{Evaluator, LANES, Method};
 use crate::formats::dimacs::Header;
-use crate::formats::table::Model;
+use crate::formats::table::{Model, Table};
 use crate::formats::{Input, formula, table};
 use crate::jobs::{Given, Reading};
 use crate::logic::{Sample, Truth};
@@ -60,7 +60,7 @@ impl EvalOptions {
         formula: Given<Model>,
         rows: Option<&Input>,
         deadline: Deadline,
-    ) -> Result<Subject> {
+    ) -> Result<Evaluated> {
         let is_piped = matches!(&formula, Given::File(input) if input.is_stdin());
         ensure!(
             !(is_piped && rows.is_some_and(Input::is_stdin)),
@@ -70,7 +70,7 @@ impl EvalOptions {
             self.method != Method::Kleene || !self.examines(),
             "the option `explain`, the option `implied` and the option `certify` need an exact method"
         );
-        Subject::read(
+        Evaluated::read(
             formula,
             self.formula_format,
             Header::ignored_if(self.ignore_header),
@@ -79,7 +79,8 @@ impl EvalOptions {
     }
 }
 
-/// The exact value of `formula` on each of the `rows`, whose columns are matched to it by name.
+/// The exact value of `formula` on each of the `rows`, whose columns are matched to it by name. Rows
+/// that name no columns, such as a [`Sample`], go by place and need a formula over `x1`, `x2`, ….
 ///
 /// Each row is an item of `deadline`, and has no value if its own time runs out.
 ///
@@ -87,7 +88,7 @@ impl EvalOptions {
 /// If an input cannot be read, the two do not match, or the whole of `deadline` passes.
 pub fn evaluate(
     formula: impl Into<Given<Model>>,
-    rows: impl Into<Given<Sample>>,
+    rows: impl Into<Given<Table>>,
     options: &EvalOptions,
     deadline: Deadline,
 ) -> Result<Evaluation> {
@@ -113,7 +114,7 @@ pub fn evaluate(
 /// it, and `emit` gets them in order.
 pub fn stream<T: Send>(
     formula: Given<Model>,
-    rows: Given<Sample>,
+    rows: Given<Table>,
     options: &EvalOptions,
     deadline: Deadline,
     render: impl Fn(usize, Evaluation) -> T + Sync,
@@ -121,7 +122,7 @@ pub fn stream<T: Send>(
 ) -> Result<()> {
     let (file, is_few) = match &rows {
         Given::File(input) => (Some(input), false),
-        Given::Value(sample) => (None, sample.len() <= LANES),
+        Given::Value(table) => (None, table.sample.len() <= LANES),
     };
     let (name, subject) = (formula.to_string(), options.subject(formula, file, deadline)?);
     let remarks = Arc::<Mutex<Remarks>>::default();

@@ -3,25 +3,28 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
 use super::batches::Rows;
 use super::{EvalOptions, batches};
-use crate::error::{ReadError, Result, ensure};
+use crate::error::{Error, ReadError, Result, ensure};
 use crate::formats::dimacs::Header;
 use crate::formats::formula::FormulaFile;
 use crate::formats::rows::{Reader, Width};
-use crate::formats::table::Model;
+use crate::formats::table::{Model, Table};
 use crate::formats::{Names, Source, formula, table};
 use crate::jobs::Given;
-use crate::logic::{Domain, Formula, Sample, ShapeError};
+use crate::logic::{Domain, Formula, Lit, Sample, ShapeError, Var};
 use crate::run::{Deadline, lock};
 
 /// What is evaluated.
-pub enum Subject {
+pub enum Evaluated {
     Saved(Box<Model>),
     File(FormulaFile),
 }
 
-impl Subject {
+impl Evaluated {
     pub fn read(
         formula: Given<Model>,
         format: Option<formula::Format>,
@@ -61,6 +64,19 @@ impl Subject {
         }
     }
 
+    /// The formula for rows that name no columns, and the widths that those may have.
+    fn by_place(self, name: &str) -> Result<(Matched, Width)> {
+        let is_declared = matches!(&self, Self::File(file) if file.declared_width.is_some());
+        let matched = self.unmatched();
+        ensure!(
+            is_declared || matched.names.is_empty(),
+            "these rows name no columns, and {name} uses names; give a table with a header, or write x1, x2, … in the formula"
+        );
+        let width =
+            if is_declared { Width::Exactly } else { Width::AtLeast }(matched.domain.width());
+        Ok((matched, width))
+    }
+
     /// The formula and its attributes, where no table gives them.
     pub fn unmatched(self) -> Matched {
         match self {
@@ -95,16 +111,16 @@ pub struct Remarks {
 impl Matched {
     /// Opens `rows` for `subject`, which messages call `name`.
     pub fn open(
-        subject: Subject,
+        subject: Evaluated,
         name: &str,
-        rows: Given<Sample>,
+        rows: Given<Table>,
         options: &EvalOptions,
         remarks: Arc<Mutex<Remarks>>,
         deadline: Deadline,
     ) -> Result<(Self, Rows)> {
         let input = match rows {
             Given::File(input) => input,
-            Given::Value(sample) => return Self::in_memory(subject, sample),
+            Given::Value(table) => return Self::in_memory(subject, name, table),
         };
         let (format, source) = (options.reading.format(&input)?, input.open_until(deadline)?);
         let (matched, rows): (Self, Rows) = if format.is_table() {
@@ -118,17 +134,7 @@ impl Matched {
                 table_rows(table, remarks),
             )
         } else {
-            let (is_declared, is_named) = match &subject {
-                Subject::Saved(model) => (false, !model.coding.names().is_empty()),
-                Subject::File(file) => (file.declared_width.is_some(), !file.names.is_empty()),
-            };
-            ensure!(
-                is_declared || !is_named,
-                "{input}: these rows name no columns, and {name} uses names; give a table with a header, or write x1, x2, … in the formula"
-            );
-            let matched = subject.unmatched();
-            let width =
-                if is_declared { Width::Exactly } else { Width::AtLeast }(matched.domain.width());
+            let (matched, width) = subject.by_place(name).map_err(|error| error.about(&input))?;
             let reader = Reader::new(source, format, width);
             (matched, bare_rows(if input.is_whole() { reader } else { reader.eager() }, remarks))
         };
@@ -139,15 +145,40 @@ impl Matched {
         ))
     }
 
-    fn in_memory(subject: Subject, sample: Sample) -> Result<(Self, Rows)> {
-        let mut matched = subject.unmatched();
-        let (found, expected) = (sample.width(), matched.domain.width());
-        if found < expected && !sample.is_empty() {
-            return Err(ShapeError::Width { found, expected }.into());
-        }
-        if !sample.domain().categories().is_empty() {
-            matched.domain = sample.domain().clone();
-        }
+    fn in_memory(
+        subject: Evaluated,
+        name: &str,
+        Table { sample, coding, .. }: Table,
+    ) -> Result<(Self, Rows)> {
+        let (found, domain) = (sample.width(), sample.domain().clone());
+        let matched = if coding.is_absent() {
+            let (matched, allowed) = subject.by_place(name)?;
+            let expected = matched.domain.width();
+            if !sample.is_empty()
+                && (found < expected || found > expected && allowed == Width::Exactly(expected))
+            {
+                return Err(ShapeError::Width { found, expected }.into());
+            }
+            Self { domain, ..matched }
+        } else {
+            let (Self { formula, names: own, .. }, names) = (subject.unmatched(), coding.names());
+            let place = |lit: Lit| {
+                let test = own.name(lit.var());
+                let attribute = names.find(&test).filter(|attribute| attribute.index() < found);
+                attribute.map(|attribute| (lit.var(), attribute)).ok_or_else(|| Error::Invalid(format!("the rows have no attribute {test:?}; give their file, to have it read for {name}")))
+            };
+            let places: FxHashMap<Var, Var> =
+                formula.literals().into_iter().map(place).collect::<Result<_>>()?;
+            ensure!(
+                places.values().all_unique(),
+                "two names in {name} stand for one attribute of the rows"
+            );
+            Self {
+                formula: formula.map_literals(|lit| places[&lit.var()].lit(lit.is_positive())),
+                domain,
+                names,
+            }
+        };
         let mut next = 0;
         let rows = move |most: usize| {
             let part = next..sample.len().min(next + most);

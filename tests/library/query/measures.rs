@@ -8,7 +8,7 @@ use crate::logic::TruthTable;
 use crate::query::measure::{
     Effort, Game, Measures, Next, Strategy as Tree, extended_teaching_dimension, teaching_dimension,
 };
-use crate::query::reference::{Reading, Reference, answers};
+use crate::query::reference::{Interpretation, Reference, answers};
 use crate::query::{ConceptClass, Fraction, OracleKind, QueryError, measure};
 use crate::sat::Deadline;
 use crate::tests::common::seeded_cases;
@@ -58,13 +58,13 @@ proptest! {
         let attained = measured.goodness.map(|g| reference.goodness_of(g.subset.iter().map(|c| 1 << c).sum()));
         prop_assert_eq!(attained, reference.goodness());
 
-        let least = |concept| reference.least_specifying(concept, Reading::Prose).unwrap().len();
+        let least = |concept| reference.least_specifying(concept, Interpretation::Prose).unwrap().len();
         let most = (0..class.len()).map(least).max().unwrap();
         prop_assert_eq!(measured.specifying.queries.exact(), Some(most));
         let hardest = class.position(&measured.specifying.hardest).unwrap();
         let number = |query| reference.queries().iter().position(|listed| listed == query).unwrap();
         let set = measured.specifying.set.as_ref().unwrap().iter().map(number).collect_vec();
-        prop_assert!(reference.specifies(&set, hardest, Reading::Prose));
+        prop_assert!(reference.specifies(&set, hardest, Interpretation::Prose));
         prop_assert_eq!((set.len(), least(hardest)), (most, most));
     }
 }

@@ -1,3 +1,6 @@
+use std::time::Duration;
+
+use itertools::Itertools;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use rand::RngExt;
@@ -59,4 +62,15 @@ fn a_search_that_gives_up_spoils_no_later_one() {
         Err(Error::Undecided(Undecided::GaveUp(_)))
     ));
     assert!(!solver.solve(&[], Deadline::NEVER).unwrap());
+}
+
+#[test]
+fn many_clauses_are_loaded_under_the_deadline_and_none_is_lost() {
+    let chain = Var::all(50_000).map(Var::positive).collect_vec();
+    let mut solver = Incremental::certified(chain.len());
+    chain.array_windows().for_each(|&[a, b]| solver.add(&[!a, b]));
+    assert!(solver.solve(&[], Deadline::after(Some(Duration::ZERO))).unwrap_err().is_undecided());
+    assert!(solver.solve(&[chain[0]], Deadline::NEVER).unwrap());
+    solver.add(&[!chain[49_999]]);
+    assert!(!solver.solve(&[chain[0]], Deadline::NEVER).unwrap());
 }

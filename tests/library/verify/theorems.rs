@@ -38,7 +38,7 @@ proptest! {
         prop_assert_eq!(report.status, if satisfiable { Status::Sat } else { Status::Unsat });
         for learned in report.reductions {
             prop_assert_eq!(learned.consistent, Some(satisfiable));
-            prop_assert_eq!(learned.assignment.map(|lifted| formula.first_falsified(&lifted)), satisfiable.then_some(None));
+            prop_assert_eq!(learned.assignment.map(|lifted| formula.first_falsified(&crate::logic::Assignment::from_lits(formula.variables(), lifted))), satisfiable.then_some(None));
         }
     }
 
