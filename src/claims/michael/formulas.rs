@@ -2,7 +2,9 @@
 
 use itertools::Itertools;
 
+use crate::error::Result;
 use crate::logic::{Cnf, Lit, Var};
+use crate::run::Deadline;
 
 pub struct Formulas {
     pub variables: usize,
@@ -25,7 +27,7 @@ impl Formulas {
 
     /// The 3-CNFs over three variables, one of each class under renaming and negating variables:
     /// those of at most `most` of the 26 clauses, and all whose clauses have three literals.
-    pub fn three(most: u32) -> Self {
+    pub fn three(most: u32, deadline: Deadline) -> Result<Self> {
         let cells =
             std::iter::repeat_n([None, Some(true), Some(false)], 3).multi_cartesian_product();
         let clause = |signs: Vec<Option<bool>>| {
@@ -39,6 +41,7 @@ impl Formulas {
         // is reached exactly once by adding ever lower clauses.
         let (mut sets, mut next) = (vec![0u32], 0);
         while let Some(&set) = sets.get(next) {
+            deadline.check()?;
             next += 1;
             let larger = (0..set.trailing_zeros().min(26)).map(|clause| set | 1 << clause);
             let in_range = larger.filter(|set| set.count_ones() <= most || set & narrow == 0);
@@ -51,7 +54,7 @@ impl Formulas {
         };
         let description =
             format!("all {} 3-CNFs over 3 variables{bound}, up to symmetry", sets.len());
-        Self { variables: 3, clauses, sets, description }
+        Ok(Self { variables: 3, clauses, sets, description })
     }
 
     pub fn cnf(&self, set: u32) -> Cnf {
@@ -93,7 +96,7 @@ mod tests {
 
     #[test]
     fn the_classes_cover_every_formula_once() {
-        let formulas = Formulas::three(4);
+        let formulas = Formulas::three(4, Deadline::NEVER).unwrap();
         let maps = symmetries(&formulas.clauses);
         let class = |&set: &u32| {
             maps.iter().map(move |map| members(set).map(|c| map[c]).sum::<u32>()).unique()

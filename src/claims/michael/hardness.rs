@@ -19,7 +19,8 @@ use crate::reduce::{Parity, SatReduction, Unate};
 /// Theorems 5.2 and 5.3.
 pub fn theorem(context: &Context, reduction: &dyn SatReduction) -> Checked {
     let (two, three) = pick(context, [(2, 1), (16, 7), (16, 26)]);
-    let (range, mut tally) = ([Formulas::two(two), Formulas::three(three)], Tally::default());
+    let (range, mut tally) =
+        ([Formulas::two(two), Formulas::three(three, context.deadline)?], Tally::default());
     for formulas in &range {
         let methods = Methods { brute_force: true, solved_clauses: usize::MAX };
         exactness::check(context, &mut tally, reduction, formulas, methods)?;
@@ -34,7 +35,7 @@ pub fn theorem(context: &Context, reduction: &dyn SatReduction) -> Checked {
 /// A claim of learnability, which falls (unless RP = NP) if all the `reductions` are exact.
 pub fn refutation(context: &Context, reductions: &[&dyn SatReduction]) -> Checked {
     let (two, solved_clauses, three) = pick(context, [(2, 1, 1), (16, 3, 3), (16, 16, 7)]);
-    let (two, three) = (Formulas::two(two), Formulas::three(three));
+    let (two, three) = (Formulas::two(two), Formulas::three(three, context.deadline)?);
     let mut finding = Finding::new(
         format!(
             "for {}: every hypothesis and witness on {}; the learner and both solvers on those of up to {solved_clauses} clauses, and on {}",

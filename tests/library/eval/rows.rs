@@ -65,11 +65,11 @@ fn a_fault_names_its_line_and_cause() {
         (Format::Sparse, "p sparse 1 99999999999\n", "past the limit"),
         (Format::Sparse, "p sparse 1 4\n5|1\n", "rows:2: \"5\" is not a cell"),
         (Format::Sparse, "p sparse 1 4\n2 2*|1\n", "x2 is both 1 and masked"),
-        (Format::Cubes, "1 0\n2 -2 0\n", "rows:2: the cube has both 2 and -2"),
+        (Format::Cubes, "1 0\n2 -2 0\n", "rows:2: the cube is contradictory: it has both 2 and -2"),
         (Format::Cubes, "1 0 2 0\n", "text follows the 0"),
         (Format::Cubes, "99999999999999999999999\n", "is not a literal"),
         (Format::Cubes, "p inccnf\n1 2 0\n", "rows:2: this is a clause"),
-        (Format::Cubes, &"33000000 0\n".repeat(300), "past the limit"),
+        (Format::Cubes, &"1000000 0\n".repeat(9000), "the number of cells is past the limit"),
     ];
     for (format, text, expected) in cases {
         let message = read(text, format);
