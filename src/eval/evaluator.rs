@@ -124,14 +124,36 @@ impl<'a> Evaluator<'a> {
     pub fn values(&mut self, sample: &Sample, deadline: Deadline) -> Vec<Option<Truth>> {
         let width = self.prepared.width();
         let is_many = sample.len() >= LEAST_SLICED_ROWS && self.method != Method::Solver;
-        let is_wide = matches!(self.prepared.form, Form::WideThreshold(..));
-        if is_many && !is_wide && sample.words().is_some() && width <= MAX_SLICED_WIDTH {
+        if let (true, Form::WideThreshold(function, _)) = (is_many, &self.prepared.form) {
+            return self.bracketed(&function.bracket(), sample, deadline);
+        }
+        if is_many && sample.words().is_some() && width <= MAX_SLICED_WIDTH {
             return self.sliced(sample, deadline);
         }
         if let (true, Form::Rules(rules)) = (is_many, &self.prepared.form) {
             self.index.get_or_insert_with(|| RuleIndex::new(rules, width));
         }
         sample.iter().map(|(row, _)| self.value(row, deadline.start()).ok()).collect()
+    }
+
+    /// Where a function below this one and a function above it have the same value, so has this one.
+    fn bracketed(
+        &mut self,
+        bracket: &[Formula; 2],
+        sample: &Sample,
+        deadline: Deadline,
+    ) -> Vec<Option<Truth>> {
+        let [mut values, above] = bracket
+            .each_ref()
+            .map(|bound| Evaluator::new(bound, self.domain, self.method).values(sample, deadline));
+        for (row, (value, above)) in values.iter_mut().zip(above).enumerate() {
+            if *value == above {
+                self.stages.direct += 1
+            } else {
+                *value = self.refine(sample.row(row), deadline).ok()
+            }
+        }
+        values
     }
 
     fn trusts_stars(&self) -> bool {

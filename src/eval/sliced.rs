@@ -23,7 +23,7 @@ pub(super) fn kleene(form: &Form<'_>, planes: &Planes) -> Sure {
         }
         Form::Threshold(function) => threshold(function, planes),
         Form::Nested(expr) => tree(expr, planes),
-        Form::WideThreshold(..) => unreachable!("wide thresholds go row by row"),
+        Form::WideThreshold(..) => unreachable!("wide thresholds are bracketed by short ones"),
     }
 }
 

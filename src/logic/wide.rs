@@ -97,6 +97,23 @@ impl WideThreshold {
         ones.map(|(_, weight)| weight).sum::<BigInt>() >= self.threshold
     }
 
+    /// Two thresholds with short weights: the first implies this function, which implies the second.
+    pub(crate) fn bracket(&self) -> [Formula; 2] {
+        let bits =
+            self.weights.values().chain([&self.threshold]).map(BigInt::bits).max().unwrap_or(0);
+        // A shift rounds down, so adding 1 gives a bound from above.
+        let short = |number: &BigInt, up: bool| {
+            i64::try_from(number >> bits.saturating_sub(30)).unwrap_or(0) + i64::from(up)
+        };
+        [false, true].map(|up| {
+            let mut weights = vec![0; self.weights.keys().last().map_or(0, |last| last.number())];
+            self.weights
+                .iter()
+                .for_each(|(attribute, weight)| weights[attribute.index()] = short(weight, up));
+            Formula::Threshold(Threshold { weights, threshold: short(&self.threshold, !up) })
+        })
+    }
+
     /// Small weights with the same signs and in the same order. They pick the same extreme completions.
     pub(crate) fn ranks(&self) -> Vec<i64> {
         let mut ranks = vec![0; self.weights.keys().last().map_or(0, |last| last.number())];
