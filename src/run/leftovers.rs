@@ -21,7 +21,7 @@ use super::{Deadline, lock};
 const KEEPER: &str = "while read -r line; do live=$line; done; kill -s KILL -- $live";
 
 /// How long a group has to clear up after itself before it is killed.
-const GRACE: Duration = Duration::from_millis(300);
+const GRACE: Duration = Duration::from_secs(1);
 
 static LEFTOVERS: Mutex<Leftovers> =
     Mutex::new(Leftovers { groups: Vec::new(), folders: Vec::new(), keeper: None });
@@ -92,7 +92,7 @@ pub fn clear() -> MutexGuard<'static, Leftovers> {
     signal(Signal::TERM);
     let grace = Deadline::after(Some(GRACE));
     while !list.groups.iter().copied().all(has_ended) && !grace.passed() {
-        std::thread::sleep(GRACE / 100);
+        std::thread::sleep(GRACE / 500);
     }
     signal(Signal::KILL);
     list.groups.clear();

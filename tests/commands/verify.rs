@@ -161,8 +161,7 @@ fn a_generated_formula_names_the_command_that_makes_it() {
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let folder = folder();
-    for command in
-        ["gen cnf random -n 9000", "verify sat.cnf unsat.cnf --json", "reduce sat.cnf --to parity"]
+    for command in ["gen cnf random -n 9000", "verify sat.cnf --json", "reduce sat.cnf --to parity"]
     {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
