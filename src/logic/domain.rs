@@ -4,19 +4,21 @@ use std::ops::Range;
 
 use super::Var;
 
-/// The attributes of a sample, and which of them encode one categorical column.
+/// The attributes of a sample, and which of them encode one column.
 ///
-/// An example sets exactly one attribute of each category. All other attributes are free.
+/// An example sets exactly one attribute of each category. The attributes of a chain are the cuts
+/// of a number, in increasing order, so an example sets some first few. All others are free.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Domain {
     width: usize,
     categories: Vec<Range<usize>>,
+    chains: Vec<Range<usize>>,
 }
 
 impl Domain {
     /// `width` free attributes.
     pub fn boolean(width: usize) -> Self {
-        Self { width, categories: Vec::new() }
+        Self { width, ..Self::default() }
     }
 
     /// Appends a free attribute.
@@ -32,6 +34,14 @@ impl Domain {
         }
     }
 
+    /// Appends a numeric column, as an attribute for each of its `cuts`. One cut is a free attribute.
+    pub fn push_chain(&mut self, cuts: usize) {
+        if cuts > 1 {
+            self.chains.push(self.width..self.width + cuts);
+        }
+        self.width += cuts;
+    }
+
     /// The number of attributes.
     pub fn width(&self) -> usize {
         self.width
@@ -44,11 +54,27 @@ impl Domain {
 
     /// The attribute indices of the categorical column that `attribute` belongs to.
     pub fn category_of(&self, attribute: Var) -> Option<Range<usize>> {
-        let position =
-            self.categories.partition_point(|category| category.end <= attribute.index());
-        self.categories
-            .get(position)
-            .filter(|category| category.contains(&attribute.index()))
-            .cloned()
+        around(&self.categories, attribute)
     }
+
+    /// The attribute indices of each numeric column with several cuts, in order.
+    pub fn chains(&self) -> &[Range<usize>] {
+        &self.chains
+    }
+
+    /// The attribute indices of the chain that `attribute` belongs to.
+    pub fn chain_of(&self, attribute: Var) -> Option<Range<usize>> {
+        around(&self.chains, attribute)
+    }
+
+    /// The attribute indices of the column that `attribute` belongs to, whatever its kind.
+    pub fn column_of(&self, attribute: Var) -> Range<usize> {
+        let shared = self.category_of(attribute).or_else(|| self.chain_of(attribute));
+        shared.unwrap_or(attribute.index()..attribute.number())
+    }
+}
+
+fn around(columns: &[Range<usize>], attribute: Var) -> Option<Range<usize>> {
+    let position = columns.partition_point(|column| column.end <= attribute.index());
+    columns.get(position).filter(|column| column.contains(&attribute.index())).cloned()
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod bits;
 
+mod classes;
 mod cnf;
 mod columns;
 mod domain;
@@ -16,6 +17,7 @@ mod tables;
 mod truth;
 mod wide;
 
+pub use classes::{ClassList, ClassRule, Hypothesis, Label};
 pub use cnf::Cnf;
 pub(crate) use columns::Columns;
 pub use domain::Domain;
