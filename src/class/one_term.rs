@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::logic::{Formula, Lit, Row, Sample, SeededRng, Var, bits};
 use crate::run::Deadline;
 use crate::sat::Oracle;
-use crate::search::completion::has_masked_category;
+use crate::search::completion::has_tied_gaps;
 use crate::search::fit::Costs;
 use crate::search::fit::bound::Found;
 use crate::search::{Answer, NoFit, fits, terms};
@@ -43,10 +43,10 @@ impl Definition for OneTerm {
     }
 
     fn learn(&self, sample: &Sample, oracle: &Oracle<'_>) -> Result<Answer> {
-        // Ignoring the categories allows more completions, so a "none" stands.
+        // Ignoring the domain allows more completions, so a "none" stands.
         match longest(self.0, sample) {
             Answer::Hypothesis(term)
-                if has_masked_category(sample) && !fits(&term, sample, oracle.deadline())? =>
+                if has_tied_gaps(sample) && !fits(&term, sample, oracle.deadline())? =>
             {
                 few_terms::learn(self.0, 1, None, sample, oracle)
             }
@@ -70,7 +70,7 @@ impl Definition for OneTerm {
             return Ok(false);
         };
         let shorter = form.formula([needed.iter().map(|negation| !negation[0]).collect_vec()]);
-        let is_exact = !has_masked_category(sample);
+        let is_exact = !has_tied_gaps(sample);
         if is_exact || fits(&shorter, sample, deadline)? {
             *hypothesis = shorter;
         }
@@ -114,7 +114,7 @@ impl Fitter for OneTerm {
     }
 }
 
-/// The longest term that fits, as if there were no categories.
+/// The longest term that fits, as if all attributes were free.
 fn longest(form: Form, sample: &Sample) -> Answer {
     let width = sample.width();
     let rows = |label| sample.labelled().filter(move |row| row.2 == label).map(|(_, row, _)| row);

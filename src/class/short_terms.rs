@@ -19,7 +19,7 @@ use crate::error::{Result, Undecided};
 use crate::logic::{Assignment, Cnf, Columns, Formula, Lists, Lit, Sample, bits};
 use crate::run::Deadline;
 use crate::sat::{Encoder, Oracle};
-use crate::search::completion::{Completion, has_masked_category};
+use crate::search::completion::{Completion, has_tied_gaps};
 use crate::search::template::{MAX_CHOICES, Template, choice};
 use crate::search::{Answer, NoFit, template, terms};
 
@@ -141,7 +141,7 @@ fn search(
     if !bits::is_empty(&candidates.uncovered) {
         return Ok(Answer::None(NoFit::Checked));
     }
-    if size.is_none() && !class.read_once && !has_masked_category(sample) {
+    if size.is_none() && !class.read_once && !has_tied_gaps(sample) {
         let harmless = |term: &&[Lit]| form.monotone || candidates.safe.contains(*term);
         let offered = candidates.terms.iter().filter(harmless);
         if let Some(chosen) =

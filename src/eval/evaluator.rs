@@ -124,7 +124,7 @@ impl<'a> Evaluator<'a> {
     pub fn values(&mut self, sample: &Sample, deadline: Deadline) -> Vec<Option<Truth>> {
         let width = self.prepared.width();
         let is_many = sample.len() >= LEAST_SLICED_ROWS && self.method != Method::Solver;
-        if let (true, Form::WideThreshold(function, _)) = (is_many, &self.prepared.form) {
+        if let (true, Form::WideThreshold(function)) = (is_many, &self.prepared.form) {
             return self.bracketed(&function.bracket(), sample, deadline);
         }
         if is_many && sample.words().is_some() && width <= MAX_SLICED_WIDTH {
@@ -157,7 +157,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn trusts_stars(&self) -> bool {
-        self.method == Method::Kleene || self.prepared.is_closed && !self.prepared.is_categorical
+        self.method == Method::Kleene || self.prepared.is_closed && !self.prepared.is_tied
     }
 
     fn sliced(&mut self, sample: &Sample, deadline: Deadline) -> Vec<Option<Truth>> {
@@ -175,7 +175,7 @@ impl<'a> Evaluator<'a> {
             sliced::extend_values(&mut values, sure, rows.len());
         }
         self.stages.direct += sample.len() - open.len();
-        if self.prepared.is_categorical {
+        if self.prepared.is_tied {
             for row in open {
                 values[row] = self.refine(sample.row(row), deadline.start()).ok();
             }
@@ -224,8 +224,8 @@ impl<'a> Evaluator<'a> {
             Form::Threshold(function) => {
                 (Some(tally::threshold(function, row, domain)), &mut self.stages.direct)
             }
-            Form::WideThreshold(function, ranks) => {
-                (Some(tally::wide_threshold(function, ranks, row, domain)), &mut self.stages.direct)
+            Form::WideThreshold(function) => {
+                (Some(tally::wide_threshold(function, row, domain)), &mut self.stages.direct)
             }
             Form::Rules(rules) => (
                 partial.split(domain, &mut budget, &|row| row.list(rules)),

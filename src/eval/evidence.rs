@@ -4,9 +4,9 @@ use itertools::Itertools;
 
 use super::form::{Form, Prepared, Rules};
 use super::query::Query;
-use super::tally::{candidates, complete, extreme};
+use super::tally::{candidates, complete, extreme, weight};
 use crate::error::{Error, Result};
-use crate::logic::{Assignment, Domain, Formula, Lit, Observation, Row, Threshold, Truth, Var};
+use crate::logic::{Assignment, Domain, Formula, Lit, Observation, Row, Truth, Var, bits};
 use crate::run::Deadline;
 use crate::sat::Incremental;
 
@@ -68,7 +68,8 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    /// Explains why `row` has `value`. A categorical column counts as one cell.
+    /// Explains why `row` has `value`. A categorical column counts as one cell. Of a chain it
+    /// names at most two cuts, which leave the number as much room as they can.
     ///
     /// # Errors
     /// As for [`confirm`](Self::confirm).
@@ -84,7 +85,7 @@ impl<'a> Examiner<'a> {
         if let Form::Rules(rules) = &self.prepared.form
             && rules.is_two_level()
             && rules.default == known
-            && !self.prepared.is_categorical
+            && !self.prepared.is_tied
         {
             let cells = blocking_cells(rules, row).ok_or(wrong(value))?;
             return Ok(Explanation::Forced(cells));
@@ -93,14 +94,20 @@ impl<'a> Examiner<'a> {
         let mut kept = Observation::from(row);
         self.keep_core(&mut kept);
         let domain = self.domain;
-        let column = |cell: Var| domain.category_of(cell).unwrap_or(cell.index()..cell.number());
-        let columns = kept.row().shown().map(|lit| column(lit.var())).dedup().collect_vec();
+        let columns =
+            kept.row().shown().map(|lit| domain.column_of(lit.var())).dedup().collect_vec();
         let mut cells = Vec::new();
         for column in columns {
             let shown = column.map(Var::from_index);
             let shown =
                 shown.filter_map(|var| Some(var.lit(kept.row().get(var).known()?))).collect_vec();
             if shown.is_empty() {
+                continue;
+            }
+            if domain.chain_of(shown[0].var()).is_some() {
+                let (ones, zeros) = shown.split_at(shown.partition_point(|lit| lit.is_positive()));
+                cells.extend(self.loosen(&mut kept, ones.iter().rev(), known, deadline)?);
+                cells.extend(self.loosen(&mut kept, zeros.iter(), known, deadline)?);
                 continue;
             }
             shown.iter().for_each(|lit| kept.set(lit.var(), Truth::Star));
@@ -113,6 +120,26 @@ impl<'a> Examiner<'a> {
             cells.extend(shown.iter().filter(|lit| lit.is_positive() == has_one));
         }
         Ok(Explanation::Forced(cells))
+    }
+
+    /// Masks `cuts` in turn while the value stays `known`. Returns the one that must stay shown.
+    fn loosen<'c>(
+        &mut self,
+        kept: &mut Observation,
+        cuts: impl Iterator<Item = &'c Lit>,
+        known: bool,
+        deadline: Deadline,
+    ) -> Result<Option<Lit>> {
+        for &cut in cuts {
+            kept.set(cut.var(), Truth::Star);
+            if bits::contains(&self.prepared.used, cut.var().index())
+                && self.witness(kept.row(), !known, None, deadline)?.is_some()
+            {
+                kept.set(cut.var(), cut.is_positive().into());
+                return Ok(Some(cut));
+            }
+        }
+        Ok(None)
     }
 
     /// The literals of masked attributes that hold in every completion that gives 1; `None` if
@@ -140,7 +167,10 @@ impl<'a> Examiner<'a> {
             match self.witness(known.row(), true, Some(!lit), deadline)? {
                 Some(model) => open.retain(|&lit| model.satisfies(lit)),
                 None => {
-                    known.set(lit.var(), lit.is_positive().into());
+                    // A cut shown among masked ones would break the order of its chain.
+                    if self.domain.chain_of(lit.var()).is_none() {
+                        known.set(lit.var(), lit.is_positive().into());
+                    }
                     implied.push(lit);
                 }
             }
@@ -165,17 +195,23 @@ impl<'a> Examiner<'a> {
     ) -> Result<Option<Assignment>> {
         deadline.check()?;
         let gives_value = |example: &Assignment| self.formula.holds(|cell| example[cell]) == value;
-        if let Form::Threshold(Threshold { weights, .. }) | Form::WideThreshold(_, weights) =
-            &self.prepared.form
-        {
-            return Ok(extreme(weights, row, self.domain, value, also).filter(gives_value));
+        match self.prepared.form {
+            Form::Threshold(function) => {
+                let weight = |cell| weight(function, cell);
+                return Ok(extreme(weight, row, self.domain, value, also).filter(gives_value));
+            }
+            Form::WideThreshold(function) => {
+                let weight = |cell| function.weight(cell);
+                return Ok(extreme(weight, row, self.domain, value, also).filter(gives_value));
+            }
+            Form::Rules(_) | Form::Parity(_) | Form::Nested(_) => {}
         }
         let query =
             self.query.get_or_insert_with(|| Query::new(self.formula, self.domain, self.start));
         if !query.reaches(row, value, also, deadline)? {
             return Ok(None);
         }
-        let example = complete(row, self.domain, |cell| query.is_one(cell).into());
+        let example = complete(row, self.domain, None, |cell| i64::from(query.is_one(cell)));
         if !gives_value(&example) {
             return Err(Error::mismatch("the solver's completion has the wrong value"));
         }
@@ -186,7 +222,7 @@ impl<'a> Examiner<'a> {
     fn keep_core(&mut self, kept: &mut Observation) {
         let is_spare = |lit: &Lit| {
             !self.prepared.matters(lit.var(), self.domain)
-                || self.domain.category_of(lit.var()).is_none()
+                || self.domain.is_free(lit.var())
                     && self.query.as_mut().is_some_and(|query| !query.needed(*lit))
         };
         let spare = kept.row().shown().filter(is_spare).collect_vec();

@@ -1,6 +1,7 @@
 //! Formulas in the forms that evaluation tells apart.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use itertools::Itertools;
 
@@ -14,8 +15,7 @@ pub(super) enum Form<'a> {
     /// The attributes that occur an odd number of times, as a [`bits`] set.
     Parity(Vec<u64>),
     Threshold(&'a Threshold),
-    /// With its [`ranks`](WideThreshold::ranks).
-    WideThreshold(&'a WideThreshold, Vec<i64>),
+    WideThreshold(&'a WideThreshold),
     Nested(Cow<'a, Expr>),
 }
 
@@ -36,8 +36,8 @@ pub(super) struct Prepared<'a> {
     pub size: usize,
     /// Whether Kleene's value is exact where all attributes are free.
     pub is_closed: bool,
-    /// Whether it uses an attribute of a categorical column.
-    pub is_categorical: bool,
+    /// Whether it uses a value of a category or two cuts of a chain, which are not free.
+    pub is_tied: bool,
 }
 
 impl<'a> Prepared<'a> {
@@ -72,11 +72,9 @@ impl<'a> Prepared<'a> {
         Self::of(form, domain)
     }
 
-    /// Whether the value can depend on `attribute`, or on another value of its column.
+    /// Whether the value can depend on `attribute`, or on another of its column.
     pub fn matters(&self, attribute: Var, domain: &Domain) -> bool {
-        let mut column =
-            domain.category_of(attribute).unwrap_or(attribute.index()..attribute.number());
-        column.any(|index| bits::contains(&self.used, index))
+        domain.column_of(attribute).any(|index| bits::contains(&self.used, index))
     }
 
     /// Clauses that a row extends to a model of iff one of its completions gives `value`, where all
@@ -88,7 +86,7 @@ impl<'a> Prepared<'a> {
                 cnf.require_list(rules.iter().chain([(&[][..], rules.default)]), value)
             }
             Form::Nested(expr) => cnf.require(expr, value),
-            Form::Parity(_) | Form::Threshold(_) | Form::WideThreshold(..) => {
+            Form::Parity(_) | Form::Threshold(_) | Form::WideThreshold(_) => {
                 unreachable!("closed forms need no search")
             }
         }
@@ -115,7 +113,7 @@ impl<'a> Prepared<'a> {
                 function.support().for_each(|(attribute, _)| uses.note(attribute.positive()));
                 true
             }
-            Form::WideThreshold(function, _) => {
+            Form::WideThreshold(function) => {
                 function.weights.keys().for_each(|attribute| uses.note(attribute.positive()));
                 true
             }
@@ -126,9 +124,12 @@ impl<'a> Prepared<'a> {
         };
         let [mut used, negated] = uses.by_sign;
         bits::update(&mut used, &negated, |a, b| a | b);
-        let mut categorical = domain.categories().iter().cloned().flatten();
-        let is_categorical = categorical.any(|index| bits::contains(&used, index));
-        Self { form, used, size: uses.count, is_closed, is_categorical }
+        let used_in = |column: &Range<usize>| {
+            column.clone().filter(|&index| bits::contains(&used, index)).count()
+        };
+        let is_tied = domain.categories().iter().any(|category| used_in(category) > 0)
+            || domain.chains().iter().any(|chain| used_in(chain) > 1);
+        Self { form, used, size: uses.count, is_closed, is_tied }
     }
 }
 
@@ -186,7 +187,7 @@ impl<'a> Form<'a> {
                 Self::Parity(set)
             }
             Formula::Threshold(function) => Self::Threshold(function),
-            Formula::WideThreshold(function) => Self::WideThreshold(function, function.ranks()),
+            Formula::WideThreshold(function) => Self::WideThreshold(function),
             Formula::Nested { formula } => Self::Nested(Cow::Borrowed(formula)),
         }
     }

@@ -2,7 +2,8 @@
 //!
 //! The value is 0 or 1 if all completions of the row agree, and `*` otherwise. A completion gives
 //! each masked categorical column of the [`Domain`] exactly one of its masked values, unless the
-//! row shows one. Attributes past the width of a row are 0.
+//! row shows one, and sets some first few of the masked cuts of each chain. Attributes past the width
+//! of a row are 0.
 //!
 //! [`value`] and [`values`] answer one question. An [`Evaluator`] keeps what it learns about its
 //! formula from one batch to the next.

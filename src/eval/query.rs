@@ -40,13 +40,20 @@ impl<'a> Query<'a> {
         let categories: Vec<usize> = (0..domain.categories().len())
             .filter(|&category| cells(category).any(|cell| attributes.binary_search(&cell).is_ok()))
             .collect();
+        let mut chains: Vec<_> =
+            attributes.iter().filter_map(|&cut| domain.chain_of(cut)).collect();
+        chains.dedup();
         attributes.extend(categories.iter().copied().flat_map(cells));
+        attributes.extend(chains.iter().cloned().flatten().map(Var::from_index));
         attributes.sort_unstable();
         attributes.dedup();
 
         let mut solver = start(attributes.len());
         let input = |attribute| variable(&attributes, attribute).positive();
         let output = solver.formula(formula, &input);
+        for cut in chains.into_iter().flat_map(|chain| chain.skip(1)) {
+            solver.add(&[input(Var::from_index(cut - 1)), !input(Var::from_index(cut))]);
+        }
         let guard = |&category: &usize| {
             let guard = solver.fresh();
             Conditional(&mut solver, guard)

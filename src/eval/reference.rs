@@ -13,12 +13,16 @@ pub fn reference(formula: &Formula, row: Row<'_>, domain: &Domain) -> Truth {
         }
         cells.filter(|&cell| row.get(cell) == Truth::Star).collect()
     };
-    // For each masked column, the attribute that each way to fill it sets to 1.
-    let mut choices: Vec<Vec<Option<Var>>> = Vec::new();
-    let free = row.masked.iter().filter(|&cell| domain.category_of(cell).is_none());
-    choices.extend(free.map(|cell| vec![None, Some(cell)]));
+    // For each masked column, the attributes that each way to fill it sets to 1.
+    let mut choices: Vec<Vec<Vec<Var>>> = Vec::new();
+    let free = row.masked.iter().filter(|&cell| domain.is_free(cell));
+    choices.extend(free.map(|cell| vec![vec![], vec![cell]]));
     let open = domain.categories().iter().cloned().map(masked_in).filter(|cells| !cells.is_empty());
-    choices.extend(open.map(|cells| cells.into_iter().map(Some).collect()));
+    choices.extend(open.map(|cells| cells.into_iter().map(|cell| vec![cell]).collect()));
+    for chain in domain.chains() {
+        let cuts: Vec<Var> = row.masked.iter().filter(|cut| chain.contains(&cut.index())).collect();
+        choices.push((0..=cuts.len()).map(|level| cuts[..level].to_vec()).collect());
+    }
 
     let mut example: Assignment = row.cells().map(|cell| cell == Truth::One).collect();
     let mut seen = [false; 2];
@@ -29,14 +33,14 @@ pub fn reference(formula: &Formula, row: Row<'_>, domain: &Domain) -> Truth {
 }
 
 fn complete(
-    choices: &[Vec<Option<Var>>],
+    choices: &[Vec<Vec<Var>>],
     example: &mut Assignment,
     visit: &mut impl FnMut(&Assignment),
 ) {
     let Some((first, rest)) = choices.split_first() else { return visit(example) };
-    for one in first {
-        one.iter().for_each(|one| example.0[one.index()] = true);
+    for ones in first {
+        ones.iter().for_each(|one| example.0[one.index()] = true);
         complete(rest, example, visit);
-        one.iter().for_each(|one| example.0[one.index()] = false);
+        ones.iter().for_each(|one| example.0[one.index()] = false);
     }
 }

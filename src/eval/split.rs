@@ -86,6 +86,9 @@ impl<'a> Partial<'a> {
 
     /// Whether some completion gives the masked `cell` this `value`.
     fn allows(&self, cell: Var, value: bool, domain: &Domain) -> bool {
+        if domain.chain_of(cell).is_some() {
+            return domain.implied(&self.filled, cell.lit(value)) != Some(false);
+        }
         let Some(category) = domain.category_of(cell) else { return true };
         let mut others = candidates(self.row, category).map(|other| self.get(other.positive()));
         if others.clone().next().is_none() || others.clone().any(|other| other == Ok(true)) {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use num_traits::Signed;
+
 use super::form::Rules;
 use crate::logic::{
     Assignment, Domain, Lists, Lit, Row, Threshold, Truth, Var, WideThreshold, bits,
@@ -17,27 +19,40 @@ pub(super) fn candidates(
     cells.filter(move |&cell| is_open && row.masked.contains(cell))
 }
 
+/// The masked cuts of `chain`, some first few of which are 1.
+fn open_cuts(row: Row<'_>, chain: Range<usize>) -> impl Iterator<Item = Var> {
+    chain.map(Var::from_index).filter(move |&cut| row.masked.contains(cut))
+}
+
 /// The least and the most that each masked column can add to a weighted sum.
 fn spans<'a>(
     row: Row<'a>,
     domain: &'a Domain,
-    weight: impl Fn(Var) -> i64 + 'a,
-) -> impl Iterator<Item = (i64, i64)> + 'a {
+    weight: impl Fn(Var) -> i128 + 'a,
+) -> impl Iterator<Item = (i128, i128)> + 'a {
     let mut next = 0;
-    row.masked.iter().filter_map(move |cell| match domain.category_of(cell) {
-        None => Some((weight(cell).min(0), weight(cell).max(0))),
-        Some(category) if category.start < next => None,
-        Some(category) => {
+    row.masked.iter().filter_map(move |cell| {
+        if cell.index() < next {
+            return None;
+        }
+        if let Some(category) = domain.category_of(cell) {
             next = category.end;
             let weights = candidates(row, category).map(&weight);
-            weights.clone().min().zip(weights.max())
+            return weights.clone().min().zip(weights.max());
         }
+        next = domain.chain_of(cell).map_or(cell.number(), |chain| chain.end);
+        let (mut sum, mut span) = (0, (0, 0));
+        for cut in open_cuts(row, cell.index()..next) {
+            sum += weight(cut);
+            span = (sum.min(span.0), sum.max(span.1));
+        }
+        Some(span)
     })
 }
 
 /// The exact value of the parity of `set`.
 pub(super) fn parity(set: &[u64], row: Row<'_>, domain: &Domain) -> Truth {
-    let mut sum = row.ones.count_in(set) as i64;
+    let mut sum = row.ones.count_in(set) as i128;
     for (least, most) in spans(row, domain, |cell| bits::contains(set, cell.index()).into()) {
         if least != most {
             return Truth::Star;
@@ -49,64 +64,72 @@ pub(super) fn parity(set: &[u64], row: Row<'_>, domain: &Domain) -> Truth {
 
 /// The exact value of `function`.
 pub(super) fn threshold(function: &Threshold, row: Row<'_>, domain: &Domain) -> Truth {
-    let weight = |cell: Var| function.weights.get(cell.index()).copied().unwrap_or(0);
-    let shown: i128 = row.ones.iter().map(|cell| i128::from(weight(cell))).sum();
-    let (least, most) = spans(row, domain, weight).fold((shown, shown), |sums, span| {
-        (sums.0 + i128::from(span.0), sums.1 + i128::from(span.1))
-    });
+    let weight = |cell| weight(function, cell);
+    let shown: i128 = row.ones.iter().map(weight).sum();
+    let (least, most) = spans(row, domain, weight)
+        .fold((shown, shown), |sums, span| (sums.0 + span.0, sums.1 + span.1));
     Truth::from_reach(least < function.threshold.into(), most >= function.threshold.into())
 }
 
+/// The weight of `attribute`, with room for sums.
+pub(super) fn weight(function: &Threshold, attribute: Var) -> i128 {
+    function.weights.get(attribute.index()).copied().unwrap_or(0).into()
+}
+
 /// The exact value of `function`, from its two extreme completions.
-pub(super) fn wide_threshold(
-    function: &WideThreshold,
-    ranks: &[i64],
-    row: Row<'_>,
-    domain: &Domain,
-) -> Truth {
+pub(super) fn wide_threshold(function: &WideThreshold, row: Row<'_>, domain: &Domain) -> Truth {
     let reaches = |value| {
-        extreme(ranks, row, domain, value, None)
+        extreme(|cell| function.weight(cell), row, domain, value, None)
             .is_some_and(|example| function.holds(|cell| example[cell]) == value)
     };
     Truth::from_reach(reaches(false), reaches(true))
 }
 
-/// The completion that sets each free masked cell with a positive `merit`, and the masked value of
-/// each category with the most.
-pub(super) fn complete(
+/// The completion whose ones have the most `merit` in all, among those in which `also` holds if
+/// there are any. A free cell or a cut is 1 only where that gains something.
+pub(super) fn complete<M: Signed + Ord + Clone>(
     row: Row<'_>,
     domain: &Domain,
-    mut merit: impl FnMut(Var) -> i128,
+    also: Option<Lit>,
+    mut merit: impl FnMut(Var) -> M,
 ) -> Assignment {
+    // Goes before the merit: what setting a cell does for `also`.
+    let duty = |cell: Var| {
+        i8::from(also == Some(cell.positive())) - i8::from(also == Some(!cell.positive()))
+    };
     let mut example = Assignment::from_lits(row.width, row.ones.iter().map(Var::positive));
-    for cell in row.masked.iter().filter(|&cell| domain.category_of(cell).is_none()) {
-        example.0[cell.index()] = merit(cell) > 0;
-    }
     for category in domain.categories() {
-        if let Some(best) = candidates(row, category.clone()).max_by_key(|&cell| merit(cell)) {
+        let values = candidates(row, category.clone());
+        if let Some(best) = values.max_by_key(|&cell| (duty(cell), merit(cell))) {
             example.0[best.index()] = true;
         }
+    }
+    // A free cell is a chain of one cut.
+    let free = row.masked.iter().filter(|&cell| domain.is_free(cell));
+    for chain in free.map(|cell| cell.index()..cell.number()).chain(domain.chains().to_vec()) {
+        let (mut sum, mut best, mut end) = ((0, M::zero()), (0, M::zero()), chain.start);
+        for cut in open_cuts(row, chain.clone()) {
+            sum = (sum.0 + duty(cut), sum.1 + merit(cut));
+            if sum > best {
+                (best, end) = (sum.clone(), cut.number());
+            }
+        }
+        example.0[chain.start..end].fill(true);
     }
     example
 }
 
 /// Of the completions in which `also` holds, the one with the greatest sum if `value`, else the
 /// least. If it does not give `value` none does, where a proof about adders could take ages.
-pub(super) fn extreme(
-    weights: &[i64],
+pub(super) fn extreme<M: Signed + Ord + Clone>(
+    weight: impl Fn(Var) -> M,
     row: Row<'_>,
     domain: &Domain,
     value: bool,
     also: Option<Lit>,
 ) -> Option<Assignment> {
-    let merit = |cell: Var| match also {
-        Some(lit) if lit.var() == cell => [i128::MIN, i128::MAX][usize::from(lit.is_positive())],
-        _ => {
-            let weight = i128::from(weights.get(cell.index()).copied().unwrap_or(0));
-            if value { weight } else { -weight }
-        }
-    };
-    Some(complete(row, domain, merit))
+    let merit = |cell: Var| if value { weight(cell) } else { -weight(cell) };
+    Some(complete(row, domain, also, merit))
         .filter(|example| also.is_none_or(|lit| example.satisfies(lit)))
 }
 

@@ -19,7 +19,7 @@ impl Narrowed {
     /// The other columns of `sample`, if it has far more columns than cells that are not 0.
     pub fn of(class: Class, sample: &Sample) -> Option<Self> {
         let cells = || sample.iter().flat_map(|(row, _)| row.ones.iter().chain(row.masked.iter()));
-        let is_plain = sample.words().is_none() && sample.domain().categories().is_empty();
+        let is_plain = sample.words().is_none() && sample.domain().is_boolean();
         let spare = sample.width().checked_sub(IDLE_COLUMNS).filter(|_| is_plain)?;
         if cells().nth(spare / 2).is_some() || !class.definition().allows_restriction() {
             return None;

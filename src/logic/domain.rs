@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use super::Var;
+use super::{Lit, Var};
 
 /// The attributes of a sample, and which of them encode one column.
 ///
 /// An example sets exactly one attribute of each category. The attributes of a chain are the cuts
 /// of a number, in increasing order, so an example sets some first few. All others are free.
+/// Along a chain, an observation must show its ones, then its masked cuts, then its zeros.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Domain {
     width: usize,
@@ -71,6 +72,36 @@ impl Domain {
     pub fn column_of(&self, attribute: Var) -> Range<usize> {
         let shared = self.category_of(attribute).or_else(|| self.chain_of(attribute));
         shared.unwrap_or(attribute.index()..attribute.number())
+    }
+
+    /// Whether `attribute` is in no category and no chain.
+    pub(crate) fn is_free(&self, attribute: Var) -> bool {
+        self.category_of(attribute).is_none() && self.chain_of(attribute).is_none()
+    }
+
+    /// Whether every attribute is free.
+    pub(crate) fn is_boolean(&self) -> bool {
+        self.categories.is_empty() && self.chains.is_empty()
+    }
+
+    /// The value of `lit` in every example that satisfies the literals `known`, if they fix it.
+    /// They must be distinct, and some example must satisfy them.
+    pub(crate) fn implied(&self, known: &[Lit], lit: Lit) -> Option<bool> {
+        if let Some(same) = known.iter().find(|other| other.var() == lit.var()) {
+            return Some(*same == lit);
+        }
+        let within = |column: Range<usize>| {
+            known.iter().filter(move |other| column.contains(&other.var().index()))
+        };
+        if let Some(chain) = self.chain_of(lit.var()) {
+            let fixing = within(chain).find(|cut| cut.is_positive() == (cut.var() > lit.var()))?;
+            return Some(fixing.is_positive() == lit.is_positive());
+        }
+        let category = self.category_of(lit.var())?;
+        if within(category.clone()).any(|other| other.is_positive()) {
+            return Some(!lit.is_positive());
+        }
+        (within(category.clone()).count() + 1 == category.len()).then_some(lit.is_positive())
     }
 }
 

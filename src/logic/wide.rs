@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
 use num_bigint::BigInt;
-use num_traits::{Signed, Zero};
+use num_traits::Zero;
 use serde::{Deserialize, Serialize};
 
 use crate::logic::{Formula, Threshold, Var};
@@ -114,15 +113,8 @@ impl WideThreshold {
         })
     }
 
-    /// Small weights with the same signs and in the same order. They pick the same extreme completions.
-    pub(crate) fn ranks(&self) -> Vec<i64> {
-        let mut ranks = vec![0; self.weights.keys().last().map_or(0, |last| last.number())];
-        for ((attribute, weight), rank) in
-            self.weights.iter().sorted_by_key(|(_, w)| w.magnitude()).zip(1..)
-        {
-            ranks[attribute.index()] = if weight.is_positive() { rank } else { -rank };
-        }
-        ranks
+    pub(crate) fn weight(&self, attribute: Var) -> BigInt {
+        self.weights.get(&attribute).cloned().unwrap_or_default()
     }
 }
 

@@ -1,7 +1,8 @@
 //! The masked cells of a row as variables of the solver.
 //!
 //! A hypothesis fits a row iff it gives the row's label on some completion. That is the one place
-//! where categories matter: a completion sets exactly one of a category's attributes.
+//! where the domain matters: a completion sets exactly one of a category's attributes, and some
+//! first few of a chain's.
 
 use std::collections::BTreeMap;
 
@@ -37,12 +38,46 @@ pub fn all_of(values: impl IntoIterator<Item = Value>) -> Option<Vec<Lit>> {
     values.into_iter().filter_map(open).collect()
 }
 
-/// Whether some labelled row has a masked cell in a category. If not, the categories change nothing.
-pub fn has_masked_category(sample: &Sample) -> bool {
+/// Whether some labelled row masks a value of a category, or two cuts of a chain. If not, all
+/// attributes may be taken as free.
+pub fn has_tied_gaps(sample: &Sample) -> bool {
     let domain = sample.domain();
-    let in_category = |attribute| domain.category_of(attribute).is_some();
-    !domain.categories().is_empty()
-        && sample.labelled().any(|(_, row, _)| row.masked.iter().any(in_category))
+    let is_tied = |row: Row<'_>, cell: Var| {
+        let next = Var::from_index(cell.number());
+        domain.category_of(cell).is_some()
+            || domain.chain_of(cell).is_some_and(|chain| chain.contains(&next.index()))
+                && row.masked.contains(next)
+    };
+    !domain.is_boolean()
+        && sample.labelled().any(|(_, row, _)| row.masked.iter().any(|cell| is_tied(row, cell)))
+}
+
+/// The masked attributes of one column, which a completion fills together.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Group {
+    cells: Vec<Var>,
+    is_chain: bool,
+}
+
+impl Group {
+    /// The number of ways to fill it.
+    pub fn ways(&self) -> usize {
+        self.cells.len() + usize::from(self.is_chain)
+    }
+
+    /// The attributes that are 1 in one of those ways.
+    pub fn ones(&self, way: usize) -> &[Var] {
+        if self.is_chain { &self.cells[..way] } else { &self.cells[way..=way] }
+    }
+
+    /// The sum of `weight` over the ones of each way.
+    pub fn sums(&self, weight: impl Fn(Var) -> i128) -> impl Iterator<Item = i128> {
+        let sums = self.cells.iter().scan(0, move |sum, &cell| {
+            *sum = weight(cell) + if self.is_chain { *sum } else { 0 };
+            Some(*sum)
+        });
+        self.is_chain.then_some(0).into_iter().chain(sums)
+    }
 }
 
 /// The masked attributes of a row, by what a completion may do with them.
@@ -50,18 +85,22 @@ pub fn has_masked_category(sample: &Sample) -> bool {
 pub struct Gaps {
     /// Each may be 0 or 1.
     pub free: Vec<Var>,
-    /// Exactly one of each group is 1. Masked attributes of a category that shows its 1 are in none.
-    pub groups: Vec<Vec<Var>>,
+    /// Masked attributes of a category that shows its 1 are in none.
+    pub groups: Vec<Group>,
 }
 
 impl Gaps {
     pub fn of(domain: &Domain, row: Row<'_>) -> Self {
         let mut gaps = Self::default();
-        for (category, masked) in &row.masked.iter().chunk_by(|&cell| domain.category_of(cell)) {
-            match category {
-                None => gaps.free.extend(masked),
-                Some(values) if values.clone().any(|i| row.ones.contains(Var::from_index(i))) => {}
-                Some(_) => gaps.groups.push(masked.collect()),
+        let column = |&cell: &Var| (domain.category_of(cell), domain.chain_of(cell));
+        for (column, masked) in &row.masked.iter().chunk_by(column) {
+            match column {
+                (None, None) => gaps.free.extend(masked),
+                (Some(values), _)
+                    if values.clone().any(|i| row.ones.contains(Var::from_index(i))) => {}
+                (_, chain) => {
+                    gaps.groups.push(Group { cells: masked.collect(), is_chain: chain.is_some() })
+                }
             }
         }
         gaps
@@ -76,14 +115,22 @@ pub struct Completion<'a> {
 }
 
 impl<'a> Completion<'a> {
-    /// A monotone hypothesis loses nothing if the free cells take the value `fill_in` of the label.
+    /// A monotone hypothesis loses nothing if free cells and cuts take the value `fill_in` of the label.
     pub fn new(domain: &Domain, row: Row<'a>, fill_in: Option<bool>, cnf: &mut Cnf) -> Self {
         let gaps = Gaps::of(domain, row);
         let mut free = || fill_in.map_or_else(|| Value::Open(cnf.fresh()), Value::Fixed);
         let mut cells = gaps.free.into_iter().map(|attribute| (attribute, free())).collect_vec();
-        for group in gaps.groups {
+        for Group { cells: group, is_chain } in gaps.groups {
+            if let (true, Some(value)) = (is_chain, fill_in) {
+                cells.extend(group.into_iter().map(|cut| (cut, Value::Fixed(value))));
+                continue;
+            }
             let lits = group.iter().map(|_| cnf.fresh()).collect_vec();
-            cnf.exactly_one(&lits);
+            if is_chain {
+                lits.array_windows().for_each(|&[lower, higher]| cnf.push([lower, !higher]));
+            } else {
+                cnf.exactly_one(&lits);
+            }
             cells.extend(group.into_iter().zip(lits.into_iter().map(Value::Open)));
         }
         cells.sort_unstable_by_key(|&(attribute, _)| attribute);
@@ -139,8 +186,10 @@ impl<'a> Completions<'a> {
                 completed.push_cells(ones, [], label);
             } else {
                 let gaps = Gaps::of(self.sample.domain(), row);
-                let free = gaps.free.into_iter().filter(|_| label.known() == Some(true));
-                let values = gaps.groups.iter().map(|group| group[0]);
+                let is_one = label.known() == Some(true);
+                let free = gaps.free.into_iter().filter(|_| is_one);
+                let way = |group: &Group| usize::from(group.is_chain && is_one) * group.cells.len();
+                let values = gaps.groups.iter().flat_map(|group| group.ones(way(group))).copied();
                 completed.push_cells(row.ones.iter().chain(free).chain(values), [], label);
             }
         }

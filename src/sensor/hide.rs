@@ -15,7 +15,7 @@ use crate::run::Deadline;
 impl Sensor {
     /// An observation of each of the complete `examples`.
     ///
-    /// A categorical column is hidden as a whole, and counts as one attribute in a sensor's numbers.
+    /// A category or a chain is hidden as a whole, and counts as one attribute in a sensor's numbers.
     ///
     /// # Errors
     /// If an example is not complete, or the sensor does not suit their columns or lacks its `concept`.
@@ -75,8 +75,7 @@ impl<'a> Masker<'a> {
         concept: Option<&'a Formula>,
         deadline: Deadline,
     ) -> Result<Self, SensorError> {
-        let column = |x: Var| domain.category_of(x).unwrap_or(x.index()..x.number());
-        let columns = Var::all(domain.width()).map(column).dedup().collect_vec();
+        let columns = Var::all(domain.width()).map(|x| domain.column_of(x)).dedup().collect_vec();
         let expected = columns.len();
         let (found, reads_values) = match sensor {
             Sensor::Each { attributes, .. } => (attributes.len(), false),
@@ -93,7 +92,7 @@ impl<'a> Masker<'a> {
             Sensor::None | Sensor::Independent { .. } => (expected, false),
             _ => (expected, true),
         };
-        if reads_values && !domain.categories().is_empty() {
+        if reads_values && !domain.is_boolean() {
             return Err(SensorError::Categorical);
         }
         if found != expected {

@@ -126,10 +126,12 @@ impl Space for List<'_> {
                 let bound = floor + (wrong[0] + wrong[1]) * spoilt;
                 let step = (2 * number + good) as Step;
                 let is_constant = || match test {
-                    &[lit] => rows.implied(&failed, lit).is_some(),
+                    &[lit] => rows.domain.implied(&failed, lit).is_some(),
                     _ => {
                         path.iter().any(|&earlier| earlier / 2 == step / 2)
-                            || test.iter().any(|&lit| rows.implied(&failed, lit) == Some(false))
+                            || test
+                                .iter()
+                                .any(|&lit| rows.domain.implied(&failed, lit) == Some(false))
                     }
                 };
                 if bound >= limit || is_constant() {

@@ -23,7 +23,7 @@ use crate::error::Result;
 use crate::logic::{Cnf, Columns, DecisionList, Formula, Sample, SeededRng};
 use crate::run::Deadline;
 use crate::sat::Oracle;
-use crate::search::completion::has_masked_category;
+use crate::search::completion::has_tied_gaps;
 use crate::search::fit::Costs;
 use crate::search::fit::bound::{Found, minimise};
 use crate::search::fit::rows::Rows;
@@ -128,7 +128,7 @@ impl Fitter for DecisionLists {
 }
 
 fn learn(k: usize, monotone: bool, sample: &Sample, oracle: &Oracle<'_>) -> Result<Answer> {
-    if k > 1 || has_masked_category(sample) {
+    if k > 1 || has_tied_gaps(sample) {
         let tests = Tests::new(sample.width(), k, monotone, oracle.deadline());
         let columns = terms::columns(sample)?;
         let answer = greedy(&tests, &columns, sample, oracle)?;

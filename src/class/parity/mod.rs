@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::logic::{Assignment, Cnf, Columns, Formula, Lit, Sample, SeededRng, Var};
 use crate::run::Deadline;
 use crate::sat::{Encoder, Oracle};
-use crate::search::completion::{Completion, all_of, has_masked_category};
+use crate::search::completion::{Completion, all_of, has_tied_gaps};
 use crate::search::fit::Costs;
 use crate::search::fit::bound::{Found, minimise};
 use crate::search::fit::rows::Rows;
@@ -47,7 +47,7 @@ impl Definition for Parities {
     }
 
     fn learn_within(&self, size: usize, sample: &Sample, oracle: &Oracle<'_>) -> Result<Answer> {
-        if sets(sample.width(), size) > MAX_SETS || has_masked_category(sample) {
+        if sets(sample.width(), size) > MAX_SETS || has_tied_gaps(sample) {
             return Chosen::search(Some(size), sample, oracle);
         }
         Ok(answer(sparse::smallest(&terms::columns(sample)?, size, oracle.deadline())?))
@@ -58,10 +58,10 @@ impl Definition for Parities {
     }
 
     fn learn(&self, sample: &Sample, oracle: &Oracle<'_>) -> Result<Answer> {
-        // Ignoring the categories allows more completions, so a "none" stands.
+        // Ignoring the domain allows more completions, so a "none" stands.
         match ignoring_categories(sample, oracle)? {
             Answer::Hypothesis(parity)
-                if has_masked_category(sample) && !fits(&parity, sample, oracle.deadline())? =>
+                if has_tied_gaps(sample) && !fits(&parity, sample, oracle.deadline())? =>
             {
                 Chosen::search(None, sample, oracle).map(Answer::checked)
             }

@@ -24,14 +24,14 @@ mod syntax;
 pub use self::substitutions::Substitutions;
 use crate::error::Error;
 use crate::logic::{Formula, Sample, Var};
-use crate::search::completion::has_masked_category;
+use crate::search::completion::has_tied_gaps;
 
 /// Why a reduction does not apply.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReductionError {
-    /// The attributes of a category cannot be completed one by one.
-    #[error("a categorical cell is missing, and this reduction needs independent attributes")]
+    /// The attributes of a category or a chain cannot be completed one by one.
+    #[error("a numeric or categorical cell is missing, and this reduction needs independent attributes")]
     MaskedCategory,
     /// Filling in is sound only for monotone hypotheses.
     #[error("the hypothesis is not written as a monotone function")]
@@ -159,5 +159,5 @@ fn only<T>(items: &[T]) -> Result<&T, ReductionError> {
 }
 
 fn independent(sample: &Sample) -> Result<(), ReductionError> {
-    if has_masked_category(sample) { Err(ReductionError::MaskedCategory) } else { Ok(()) }
+    if has_tied_gaps(sample) { Err(ReductionError::MaskedCategory) } else { Ok(()) }
 }

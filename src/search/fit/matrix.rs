@@ -52,8 +52,8 @@ impl Matrix {
         while next < tests.len() && tests[next].len() < k && !deadline.passed() {
             let term = tests[next].to_vec();
             let later = &literals[literals.partition_point(|lit| Some(lit) <= term.last())..];
-            for &lit in later.iter().filter(|&&lit| rows.implied(&term, lit).is_none()) {
-                if term.iter().all(|&earlier| rows.implied(&[lit], earlier).is_none()) {
+            for &lit in later.iter().filter(|&&lit| rows.domain.implied(&term, lit).is_none()) {
+                if term.iter().all(|&earlier| rows.domain.implied(&[lit], earlier).is_none()) {
                     tests.push(term.iter().copied().chain([lit]));
                 }
             }

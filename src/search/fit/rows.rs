@@ -90,19 +90,6 @@ impl Rows {
         all.filter(varies).filter(|lit| sign.is_none_or(|sign| lit.is_positive() == sign)).collect()
     }
 
-    /// The value of `lit` in every example that satisfies the literals `known`, if they fix it.
-    pub fn implied(&self, known: &[Lit], lit: Lit) -> Option<bool> {
-        if let Some(same) = known.iter().find(|other| other.var() == lit.var()) {
-            return Some(*same == lit);
-        }
-        let category = self.domain.category_of(lit.var())?;
-        let siblings = known.iter().filter(|other| category.contains(&other.var().index()));
-        if siblings.clone().any(|other| other.is_positive()) {
-            return Some(!lit.is_positive());
-        }
-        (siblings.count() + 1 == category.len()).then_some(lit.is_positive())
-    }
-
     /// The exact cost of `list`.
     pub fn cost(&self, list: &DecisionList) -> Cost {
         let rules: Vec<(&[Lit], bool)> = list.rules().chain([(&[][..], list.default)]).collect();
@@ -138,7 +125,7 @@ impl Rows {
     ) {
         let depth = known.len();
         while let Some((&(test, decision), rest)) = rules.split_first().filter(|_| rows != 0) {
-            let value = |lit| self.implied(known, lit);
+            let value = |lit| self.domain.implied(known, lit);
             if test.iter().any(|&lit| value(lit) == Some(false)) {
                 rules = rest;
             } else if let Some(&lit) = test.iter().find(|&&lit| value(lit).is_none()) {

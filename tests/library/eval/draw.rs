@@ -16,12 +16,14 @@ pub fn attributes(width: usize, rng: &mut SeededRng) -> Vec<Var> {
     others.chain([width - 1]).map(Var::from_index).collect()
 }
 
-/// With `categorical`, columns of one to four values among free attributes.
+/// With `categorical`, categories and chains of one to four among free attributes.
 pub fn domain(width: usize, categorical: bool, rng: &mut SeededRng) -> Domain {
     let mut domain = Domain::default();
     while domain.width() < width {
         if categorical && rng.random() {
-            domain.push_category(rng.random_range(1..=4).min(width - domain.width()));
+            let push = if rng.random() { Domain::push_category } else { Domain::push_chain };
+            let size = rng.random_range(1..=4).min(width - domain.width());
+            push(&mut domain, size);
         } else {
             domain.push_boolean();
         }
@@ -80,18 +82,30 @@ pub fn sample(domain: &Domain, attributes: &[Var], rows: usize, rng: &mut Seeded
             let one = rng.random_range(category.clone());
             category.clone().for_each(|cell| row.set(Var::from_index(cell), (cell == one).into()));
         }
+        for chain in domain.chains() {
+            let level = rng.random_range(chain.start..=chain.end);
+            chain.clone().for_each(|cut| row.set(Var::from_index(cut), (cut < level).into()));
+        }
         let rate = rng.random();
         for &attribute in attributes {
-            let column =
-                domain.category_of(attribute).unwrap_or(attribute.index()..attribute.number());
+            let column = domain.column_of(attribute);
             if rng.random_bool(rate) {
                 let hidden = column.filter(|_| rng.random_bool(0.9));
                 hidden.for_each(|cell| row.set(Var::from_index(cell), Truth::Star));
             }
         }
+        close_chains(&mut row, domain);
         sample.push(row.row(), *Truth::ALL.choose(rng).unwrap()).unwrap();
     }
     sample
+}
+
+/// Shows the cuts that the shown ones fix.
+pub fn close_chains(row: &mut Observation, domain: &Domain) {
+    let shown: Vec<Lit> = row.row().shown().collect();
+    for cut in domain.chains().iter().cloned().flatten().map(Var::from_index) {
+        row.set(cut, domain.implied(&shown, cut.positive()).into());
+    }
 }
 
 pub fn sparse(sample: &Sample) -> Sample {

@@ -20,6 +20,7 @@ fn completions(domain: &Domain, row: Row<'_>) -> u64 {
         let bit = |index: usize| point >> index & 1 == 1;
         row.shown().all(|lit| bit(lit.var().index()) == lit.is_positive())
             && domain.categories().iter().all(|c| c.clone().filter(|&i| bit(i)).count() == 1)
+            && domain.chains().iter().all(|c| c.clone().skip(1).all(|i| bit(i - 1) || !bit(i)))
     };
     (0..1 << domain.width()).filter(is_completion).map(|point| 1 << point).sum()
 }
@@ -71,6 +72,17 @@ pub fn random(domain: &Domain, target: Option<u64>, rng: &mut SeededRng) -> Samp
                 masked[category.clone()].fill(rng.random_bool(hidden));
             }
         }
+        for chain in domain.chains() {
+            let level = rng.random_range(chain.start..=chain.end);
+            let mut gap =
+                rng.random_range(chain.start..=level)..rng.random_range(level..=chain.end);
+            if rng.random_bool(0.8) {
+                gap = if rng.random_bool(hidden) { chain.clone() } else { 0..0 };
+            }
+            chain
+                .clone()
+                .for_each(|cut| (cells[cut], masked[cut]) = (cut < level, gap.contains(&cut)));
+        }
         let point: usize = cells.iter().positions(|&one| one).map(|index| 1 << index).sum();
         let label = match target {
             _ if rng.random_bool(0.05) => Truth::Star,
@@ -83,11 +95,15 @@ pub fn random(domain: &Domain, target: Option<u64>, rng: &mut SeededRng) -> Samp
     sample
 }
 
-fn domains() -> [Domain; 4] {
+fn domains() -> [Domain; 7] {
     let (mut colour, mut pair) = (Domain::boolean(1), Domain::boolean(1));
     colour.push_category(3);
     pair.push_category(2);
-    [Domain::boolean(3), Domain::boolean(4), colour, pair]
+    let [mut age, mut short, mut two] = [1, 1, 0].map(Domain::boolean);
+    age.push_chain(3);
+    short.push_chain(2);
+    (0..2).for_each(|_| two.push_chain(2));
+    [Domain::boolean(3), Domain::boolean(4), colour, pair, age, short, two]
 }
 
 /// `count` samples for each class and domain.

@@ -249,7 +249,7 @@ impl<'a> Terms<'a> {
             let future = if is_last { longer } else { longer.min(costs.literal + mend(owed)) };
             let (least, bound) = (paid + price.least, paid + kept + future);
             if least.min(bound) < limit
-                && rows.implied(&known, self.matrix.tests[test][0]).is_none()
+                && rows.domain.implied(&known, self.matrix.tests[test][0]).is_none()
             {
                 let step = (2 * test + usize::from(open.is_empty())) as Step;
                 children.push(Child { step, estimate: paid + price.estimate, least, bound });
