@@ -5,11 +5,11 @@ use std::f64::consts::LN_2;
 use super::enumerate::{Listing, Members, Size};
 use super::random::Pool;
 use crate::error::{Error, Result};
-use crate::logic::{Cnf, Formula, Sample, SeededRng};
+use crate::logic::{Cnf, Formula, Sample};
 use crate::run::Deadline;
 use crate::sat::Oracle;
 use crate::search::Answer;
-use crate::search::fit::Costs;
+use crate::search::fit::Problem;
 use crate::search::fit::bound::Found;
 
 /// A concept class. The first four methods make it work everywhere; the others make it fast, or
@@ -94,12 +94,11 @@ pub trait Definition {
 
 /// A class that `fit` takes.
 pub trait Fitter {
-    /// The hypothesis of least cost, or the best that is found by `deadline`.
-    fn fit(
-        &self,
-        sample: &Sample,
-        costs: Costs,
-        rng: SeededRng,
-        deadline: Deadline,
-    ) -> Result<Found>;
+    /// The hypothesis of least cost, or the best that is found by the deadline.
+    fn fit(&self, problem: &Problem<'_>) -> Result<Found>;
+
+    /// Whether the target may have more than two values.
+    fn takes_many_classes(&self) -> bool {
+        false
+    }
 }

@@ -14,11 +14,11 @@ use crate::class::normal_form::few_terms;
 use crate::class::random::Pool;
 use crate::class::{Definition, Fitter};
 use crate::error::Result;
-use crate::logic::{Formula, Lit, Row, Sample, SeededRng, Var, bits};
+use crate::logic::{Formula, Lit, Row, Sample, Var, bits};
 use crate::run::Deadline;
 use crate::sat::Oracle;
 use crate::search::completion::has_tied_gaps;
-use crate::search::fit::Costs;
+use crate::search::fit::Problem;
 use crate::search::fit::bound::Found;
 use crate::search::{Answer, NoFit, fits, terms};
 
@@ -103,14 +103,8 @@ impl Definition for OneTerm {
 }
 
 impl Fitter for OneTerm {
-    fn fit(
-        &self,
-        sample: &Sample,
-        costs: Costs,
-        rng: SeededRng,
-        deadline: Deadline,
-    ) -> Result<Found> {
-        super::normal_form::fit::fit(self.0, 1, sample, costs, rng, deadline)
+    fn fit(&self, problem: &Problem<'_>) -> Result<Found> {
+        super::normal_form::fit::fit(self.0, 1, problem)
     }
 }
 

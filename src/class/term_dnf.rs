@@ -9,10 +9,10 @@ use crate::class::normal_form::{few_terms, greedy};
 use crate::class::random::Pool;
 use crate::class::{Definition, Fitter};
 use crate::error::Result;
-use crate::logic::{Formula, Sample, SeededRng};
+use crate::logic::{Formula, Sample};
 use crate::run::Deadline;
 use crate::sat::Oracle;
-use crate::search::fit::Costs;
+use crate::search::fit::Problem;
 use crate::search::fit::bound::Found;
 use crate::search::{Answer, NoFit};
 
@@ -96,13 +96,7 @@ impl Definition for TermDnf {
 }
 
 impl Fitter for TermDnf {
-    fn fit(
-        &self,
-        sample: &Sample,
-        costs: Costs,
-        rng: SeededRng,
-        deadline: Deadline,
-    ) -> Result<Found> {
-        super::normal_form::fit::fit(self.form, self.k, sample, costs, rng, deadline)
+    fn fit(&self, problem: &Problem<'_>) -> Result<Found> {
+        super::normal_form::fit::fit(self.form, self.k, problem)
     }
 }

@@ -8,6 +8,7 @@
 //! [`value`] and [`values`] answer one question. An [`Evaluator`] keeps what it learns about its
 //! formula from one batch to the next.
 
+mod classes;
 pub(crate) mod cost;
 mod evaluator;
 mod evidence;
@@ -25,6 +26,8 @@ mod split;
 mod tally;
 mod vector;
 
+pub use classes::predictions;
+pub(crate) use classes::verdicts;
 pub(crate) use evaluator::Stages;
 pub use evaluator::{Evaluator, Method};
 pub(crate) use evidence::wrong;
@@ -36,7 +39,7 @@ pub use score::Score;
 pub(crate) use vector::forced::with_each_kernel;
 
 use crate::error::{Result, Undecided};
-use crate::logic::{Domain, Formula, Hypothesis, Label, Row, Sample, Truth};
+use crate::logic::{Domain, Formula, Row, Sample, Truth};
 use crate::run::Deadline;
 
 /// The value of `formula` on one row of `domain`.
@@ -74,29 +77,4 @@ pub fn values(formula: &Formula, sample: &Sample, deadline: Deadline) -> Result<
         return Err(deadline.check().err().unwrap_or(Undecided::OutOfTime).into());
     }
     Ok(values.into_iter().map(|value| value.unwrap_or(Truth::Star)).collect())
-}
-
-/// The label that `hypothesis` gives all completions of each row of `sample`; `None` where they differ.
-///
-/// # Errors
-/// [`Error::Undecided`](crate::Error::Undecided) if a search passes `deadline`.
-pub fn predictions(
-    hypothesis: &Hypothesis,
-    sample: &Sample,
-    deadline: Deadline,
-) -> Result<Vec<Option<Label>>> {
-    let list = match hypothesis {
-        Hypothesis::Classes(list) => list,
-        Hypothesis::Formula(formula) => {
-            let values = values(formula, sample, deadline)?;
-            return Ok(values.iter().map(|value| value.known().map(Label::from)).collect());
-        }
-    };
-    let mut predictions = vec![None; sample.len()];
-    for class in list.classes() {
-        let values = values(&list.gives(class), sample, deadline)?;
-        let given = predictions.iter_mut().zip(values).filter(|(_, value)| *value == Truth::One);
-        given.for_each(|(prediction, _)| *prediction = Some(class));
-    }
-    Ok(predictions)
 }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Checked, Outcome};
 use crate::class::Class;
-use crate::logic::{Domain, Formula, Sample, Var};
+use crate::logic::{Domain, Formula, Lit, Sample, Var};
 
 /// Fewer idle columns than this cost nothing.
 const IDLE_COLUMNS: usize = 1 << 12;
@@ -35,7 +35,12 @@ impl Narrowed {
 
     /// A `hypothesis` about the narrow sample, in the attributes of the whole.
     pub fn widen(&self, hypothesis: &Formula) -> Formula {
-        hypothesis.map_literals(|lit| self.attributes[lit.var().index()].lit(lit.is_positive()))
+        hypothesis.map_literals(|lit| self.wide(lit))
+    }
+
+    /// A literal of the narrow sample, in the attributes of the whole.
+    pub fn wide(&self, lit: Lit) -> Lit {
+        self.attributes[lit.var().index()].lit(lit.is_positive())
     }
 
     pub fn widen_outcome(&self, outcome: Outcome) -> Outcome {

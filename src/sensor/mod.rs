@@ -137,7 +137,9 @@ pub enum SensorError {
     #[error("the concept contradicts the label of {0}")]
     Mislabelled(String),
     /// The sensor reads values, and a column has more than two.
-    #[error("this sensor depends on values that are 0 or 1, and a column is categorical or numeric")]
+    #[error(
+        "this sensor depends on values that are 0 or 1, and a column is categorical or numeric"
+    )]
     Categorical,
     /// Exact degrees were asked of too many attributes.
     #[error("{0} attributes are past the limit of {MAX_EXACT_WIDTH} for exact degrees")]

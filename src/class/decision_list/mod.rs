@@ -20,13 +20,12 @@ use crate::class::enumerate::{Counting, Listing, Members, Size, closure};
 use crate::class::random::Pool;
 use crate::class::{Definition, Fitter};
 use crate::error::Result;
-use crate::logic::{Cnf, Columns, DecisionList, Formula, Sample, SeededRng};
+use crate::logic::{Cnf, Columns, DecisionList, Formula, Sample};
 use crate::run::Deadline;
 use crate::sat::Oracle;
 use crate::search::completion::has_tied_gaps;
-use crate::search::fit::Costs;
-use crate::search::fit::bound::{Found, minimise};
-use crate::search::fit::rows::Rows;
+use crate::search::fit::Problem;
+use crate::search::fit::bound::Found;
 use crate::search::{Answer, NoFit, fits, template, terms};
 
 /// The widest rule is looked for among all columns at each step, which is too slow for a sparse
@@ -111,19 +110,12 @@ impl Definition for DecisionLists {
 }
 
 impl Fitter for DecisionLists {
-    fn fit(
-        &self,
-        sample: &Sample,
-        costs: Costs,
-        rng: SeededRng,
-        deadline: Deadline,
-    ) -> Result<Found> {
-        let rows = Rows::new(sample, costs, false)?;
-        Ok(minimise(
-            fit::List::new(&rows, self.k, self.monotone.then_some(true), deadline)?,
-            rng,
-            deadline,
-        ))
+    fn fit(&self, problem: &Problem<'_>) -> Result<Found> {
+        fit::fit(self.k, self.monotone.then_some(true), problem)
+    }
+
+    fn takes_many_classes(&self) -> bool {
+        true
     }
 }
 

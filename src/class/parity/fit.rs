@@ -7,14 +7,13 @@ use itertools::Itertools;
 use rand::seq::{IteratorRandom, index};
 use rand::{Rng, RngExt};
 
-use crate::error::Result;
 use crate::logic::gf2::{Sum, System};
-use crate::logic::{Attributes, Formula, SeededRng, Var, bits};
+use crate::logic::{Attributes, Formula, Hypothesis, SeededRng, Var, bits};
 use crate::run::Deadline;
-use crate::search::fit::bound::{Best, Child, Space, Step, beam};
+use crate::search::fit::Cost;
+use crate::search::fit::bound::{Best, Child, Space, Step, beam, turn};
 use crate::search::fit::matrix::{Matrix, Tally};
 use crate::search::fit::rows::Rows;
-use crate::search::fit::{CONFLICT, Cost};
 
 /// The most attributes in one elimination.
 const MAX_SOLVED: usize = 256;
@@ -25,6 +24,7 @@ const MAX_WORDS: usize = 32;
 pub struct Parity<'a> {
     rows: &'a Rows,
     matrix: Matrix,
+    /// By class: of the rows that are right, and of those that are wrong.
     tallies: [[Tally; 2]; 2],
 }
 
@@ -38,13 +38,13 @@ struct Outcome {
 }
 
 impl<'a> Parity<'a> {
-    pub fn new(rows: &'a Rows, deadline: Deadline) -> Result<Self> {
+    pub fn new(rows: &'a Rows, deadline: Deadline) -> Self {
         let literals: Vec<_> = Var::all(rows.domain.width()).map(Var::positive).collect();
-        Ok(Self {
+        Self {
             rows,
-            matrix: Matrix::new(rows, &literals, 1, deadline)?,
+            matrix: Matrix::new(rows, &literals, 1, deadline),
             tallies: Default::default(),
-        })
+        }
     }
 
     /// Whether `attribute` is categorical, and no other value of its column is absent from `path`.
@@ -58,7 +58,7 @@ impl<'a> Parity<'a> {
     fn outcome(&self, path: &[Step]) -> Outcome {
         let (rows, words) = (self.rows, self.rows.live.len());
         let mut wrong: Vec<u64> =
-            (0..words).map(|word| if rows.label(word) { u64::MAX } else { 0 }).collect();
+            (0..words).map(|word| if rows.class_of[word] == 1 { u64::MAX } else { 0 }).collect();
         let (mut abstains, mut lost) = (vec![0; words], vec![0; words]);
         for &step in path {
             let attribute = Var::from_index(step as usize);
@@ -87,8 +87,9 @@ impl<'a> Parity<'a> {
 
     fn cost(&self, path: &[Step]) -> Cost {
         let Outcome { wrong, abstains, .. } = self.outcome(path);
-        self.rows.unavoidable
-            + self.rows.costs.total(bits::count(&wrong), bits::count(&abstains), path.len())
+        let rows = self.rows;
+        let doubts = rows.price(&abstains, |stakes| stakes.abstention);
+        rows.set_aside + rows.conflicts(&wrong) + doubts + rows.costs.size(path.len())
     }
 
     /// The parity over some random attributes that fits as many random rows, complete on them.
@@ -123,7 +124,10 @@ impl<'a> Parity<'a> {
                     chosen.len(),
                     columns.iter().positions(|column| bits::contains(column, row)),
                 );
-                system.add(Sum::new(Attributes::Bits(&ones), rows.label(words[row / 64])), drop);
+                system.add(
+                    Sum::new(Attributes::Bits(&ones), rows.class_of[words[row / 64]] == 1),
+                    drop,
+                );
             }
         }
         bits::members(&system.solution([])).map(|at| chosen[at].index() as Step).collect()
@@ -135,52 +139,58 @@ impl Space for Parity<'_> {
         let (rows, costs) = (self.rows, self.rows.costs);
         let first = path.last().filter(|_| ordered).map_or(0, |last| last + 1);
         let Outcome { right, wrong, abstains, lost } = self.outcome(path);
-        for (set, tallies) in [&right, &wrong].into_iter().zip(&mut self.tallies) {
-            self.matrix.tally(rows, set, first as usize, tallies);
+        for (class, tallies) in self.tallies.iter_mut().enumerate() {
+            for (set, tally) in [&right, &wrong].into_iter().zip(tallies) {
+                self.matrix.tally(rows, set, class, first as usize, tally);
+            }
         }
-        let [wrong, abstains, lost] = [wrong, abstains, lost].map(|set| bits::count(&set) as Cost);
-        let paid = rows.unavoidable + costs.total(0, 0, path.len() + 1);
+        let [abstains, lost] = [abstains, lost].map(|set| rows.price(&set, |s| s.abstention));
+        let paid = rows.set_aside + costs.size(path.len() + 1);
         for step in
             (first..rows.domain.width() as Step).filter(|step| ordered || !path.contains(step))
         {
-            let [(spoilt, right_masked), (mended, wrong_masked)] = [0, 1].map(|set| {
-                let [a, b] = &self.tallies[set];
-                let at = step as usize;
-                (a.sure[at] + b.sure[at], a.unsure[at] + b.unsure[at])
-            });
-            let masked = right_masked + wrong_masked;
+            let (mut conflicts, mut masked) = (0, 0);
+            for (tallies, class) in self.tallies.iter().zip(&rows.classes) {
+                let read =
+                    |tally: &Tally| self.matrix.read(step as usize, &tally.counts, tally.total);
+                let [(spoilt, right_masked), (mended, wrong_masked)] = tallies.each_ref().map(read);
+                conflicts +=
+                    (tallies[1].total + spoilt - mended - wrong_masked) * class.stakes.conflict;
+                masked += (right_masked + wrong_masked) * class.stakes.abstention;
+            }
             let is_boolean = rows.domain.category_of(Var::from_index(step as usize)).is_none();
             let least = if !rows.complete && self.fills_column(path, step) {
                 self.cost(&[path, &[step]].concat())
             } else {
-                paid + (wrong + spoilt - mended - wrong_masked) * CONFLICT
-                    + (abstains + masked) * costs.abstention
+                paid + conflicts + abstains + masked
             };
-            let bound =
-                paid + costs.literal + (lost + masked * Cost::from(is_boolean)) * costs.abstention;
+            let longer = paid + costs.literal + lost + masked * Cost::from(is_boolean);
+            let bound = if path.len() + 1 < rows.max_size { longer } else { Cost::MAX };
             if least.min(bound) < limit {
                 children.push(Child { step, estimate: least, least, bound });
             }
         }
     }
 
-    fn hypothesis(&mut self, path: &[Step]) -> (Formula, Cost) {
+    fn hypothesis(&mut self, path: &[Step]) -> (Hypothesis, Cost) {
         let mut attributes: Vec<Var> =
             path.iter().map(|&step| Var::from_index(step as usize)).collect();
         attributes.sort_unstable();
-        (Formula::Parity { attributes }, self.cost(path))
+        (Formula::Parity { attributes }.into(), self.cost(path))
     }
 
     /// Information-set decoding, since part of a parity says nothing about the label.
     fn guess(&mut self, effort: usize, best: &mut Best, rng: &mut SeededRng) -> usize {
         let tries = if self.rows.domain.width() == 0 { 0 } else { 64 * effort };
         for _ in 0..tries {
-            if best.deadline.passed() {
+            if best.tick().is_err() {
                 break;
             }
             let path = self.solve_at_random(rng);
-            best.offer(self.hypothesis(&path));
+            if path.len() <= self.rows.max_size {
+                best.offer(self.hypothesis(&path));
+            }
         }
-        tries + beam(self, effort.isqrt(), 1, best)
+        turn(tries + beam(self, effort.isqrt(), 1, best))
     }
 }

@@ -15,11 +15,11 @@ use crate::class::enumerate::{Listing, Members, Size, closure, power};
 use crate::class::random::Pool;
 use crate::class::{Definition, Fitter};
 use crate::error::Result;
-use crate::logic::{Assignment, Cnf, Columns, Formula, Lit, Sample, SeededRng, Var};
+use crate::logic::{Assignment, Cnf, Columns, Formula, Lit, Sample, Var};
 use crate::run::Deadline;
 use crate::sat::{Encoder, Oracle};
 use crate::search::completion::{Completion, all_of, has_tied_gaps};
-use crate::search::fit::Costs;
+use crate::search::fit::Problem;
 use crate::search::fit::bound::{Found, minimise};
 use crate::search::fit::rows::Rows;
 use crate::search::template::{Template, choice};
@@ -121,14 +121,9 @@ impl Definition for Parities {
 }
 
 impl Fitter for Parities {
-    fn fit(
-        &self,
-        sample: &Sample,
-        costs: Costs,
-        rng: SeededRng,
-        deadline: Deadline,
-    ) -> Result<Found> {
-        Ok(minimise(fit::Parity::new(&Rows::new(sample, costs, false)?, deadline)?, rng, deadline))
+    fn fit(&self, problem: &Problem<'_>) -> Result<Found> {
+        let rows = Rows::new(problem, false)?;
+        Ok(minimise(fit::Parity::new(&rows, problem.deadline), rows.unavoidable(), problem))
     }
 }
 

@@ -31,7 +31,9 @@ use crate::search::completion::has_tied_gaps;
 #[non_exhaustive]
 pub enum ReductionError {
     /// The attributes of a category or a chain cannot be completed one by one.
-    #[error("a numeric or categorical cell is missing, and this reduction needs independent attributes")]
+    #[error(
+        "a numeric or categorical cell is missing, and this reduction needs independent attributes"
+    )]
     MaskedCategory,
     /// Filling in is sound only for monotone hypotheses.
     #[error("the hypothesis is not written as a monotone function")]

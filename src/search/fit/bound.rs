@@ -1,26 +1,28 @@
 //! Branch and bound over hypotheses that grow a step at a time.
 //!
-//! Guesses and proof take turns. A guess is a beam search, or whatever suits the class. The proof
-//! is a best-first search, so the bound of its next node is a lower bound on the optimum at any
-//! moment. Turns are measured in nodes and not in seconds, so a proved answer is the same on every run.
+//! Guesses and proof take turns. A guess is a beam search, or whatever suits the class. Turns are
+//! measured in nodes and not in seconds, so a proved answer is the same on every run.
 
-use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::collections::hash_map::Entry;
 
-use rand::Rng;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::Cost;
+use super::proof::Proof;
+use super::{Cost, Problem};
 use crate::error::Undecided;
-use crate::logic::{Formula, SeededRng, seeded};
+use crate::logic::{Hypothesis, SeededRng, seeded};
 use crate::run::Deadline;
 
 /// With this many nodes stored, the proof goes on depth-first below each, in constant memory.
-const MAX_NODES: usize = 1 << 21;
+pub const MAX_NODES: usize = 1 << 21;
 
 /// The widest beam.
 const MAX_EFFORT: usize = 1 << 14;
+
+/// Where neither a proof nor a time limit can end the search, it ends after a guess of this effort.
+const ENOUGH_EFFORT: usize = 1 << 8;
+
+const TICKS_A_REPORT: usize = 128;
 
 /// A step is a number that only its space understands.
 pub type Step = u32;
@@ -44,50 +46,70 @@ pub trait Space {
     fn expand(&mut self, path: &[Step], limit: Cost, ordered: bool, children: &mut Vec<Child>);
 
     /// The hypothesis at the end of `path`, and its exact cost.
-    fn hypothesis(&mut self, path: &[Step]) -> (Formula, Cost);
+    fn hypothesis(&mut self, path: &[Step]) -> (Hypothesis, Cost);
 
     /// If the order of steps never changes what later steps cost: what is left of `step` that can.
     fn merged(&self, _step: Step) -> Option<Step> {
         None
     }
 
-    /// Looks for a better hypothesis, with work that grows with `effort`. Returns that work, in nodes.
+    /// Whether the steps are few enough to list. If not, there are only guesses.
+    fn is_provable(&self) -> bool {
+        true
+    }
+
+    /// Looks for a better hypothesis, with work that grows with `effort`. Returns the number of
+    /// nodes that the proof may visit before the next guess.
     fn guess(&mut self, effort: usize, best: &mut Best, _: &mut SeededRng) -> usize {
-        [1, 2, 8].into_iter().map(|patience| beam(self, effort, patience, best)).sum()
+        turn(beam(self, effort, 1, best))
     }
 }
 
 /// The best hypothesis so far.
-pub struct Best {
-    pub hypothesis: Formula,
+pub struct Best<'a> {
+    pub hypothesis: Hypothesis,
     pub cost: Cost,
+    pub lower_bound: Cost,
     pub deadline: Deadline,
+    watch: Option<&'a dyn Fn(Cost, Cost)>,
+    ticks: usize,
 }
 
-impl Best {
-    /// The hypothesis of no step.
-    pub fn new(space: &mut (impl Space + ?Sized), deadline: Deadline) -> Self {
-        let (hypothesis, cost) = space.hypothesis(&[]);
-        Self { hypothesis, cost, deadline }
+impl Best<'_> {
+    pub fn new((hypothesis, cost): (Hypothesis, Cost), deadline: Deadline) -> Self {
+        Self { hypothesis, cost, lower_bound: 0, deadline, watch: None, ticks: 0 }
     }
 
-    pub fn offer(&mut self, (hypothesis, cost): (Formula, Cost)) {
+    pub fn offer(&mut self, (hypothesis, cost): (Hypothesis, Cost)) {
         if cost < self.cost {
             (self.hypothesis, self.cost) = (hypothesis, cost);
         }
     }
 
+    /// Marks a piece of work: looks at the deadline, and now and then reports progress.
+    pub fn tick(&mut self) -> Result<(), Undecided> {
+        self.ticks += 1;
+        if let Some(watch) = self.watch.filter(|_| self.ticks.is_multiple_of(TICKS_A_REPORT)) {
+            watch(self.cost, self.lower_bound.min(self.cost));
+        }
+        self.deadline.check()
+    }
+
     /// Tries the children of `path`, and leaves in `children` those that are worth extending.
-    fn visit(
+    pub(super) fn visit(
         &mut self,
         space: &mut (impl Space + ?Sized),
         path: &[Step],
         ordered: bool,
         children: &mut Vec<Child>,
     ) -> Result<(), Undecided> {
-        self.deadline.check()?;
+        self.tick()?;
         children.clear();
         space.expand(path, self.cost, ordered, children);
+        // A space may lay out its steps at the root, and gives that up when time runs out.
+        if path.is_empty() {
+            self.deadline.check()?;
+        }
         // The likeliest goes first, which spares most of the others an exact evaluation.
         let likeliest = children
             .iter()
@@ -108,27 +130,54 @@ impl Best {
 }
 
 pub struct Found {
-    pub hypothesis: Formula,
+    pub hypothesis: Hypothesis,
     pub cost: Cost,
     pub lower_bound: Cost,
 }
 
-pub fn minimise(mut space: impl Space, mut rng: SeededRng, deadline: Deadline) -> Found {
-    let mut best = Best::new(&mut space, deadline);
-    let mut proof = Proof::new();
-    let mut effort = 1;
-    while proof.lower_bound(&best) < best.cost && !deadline.passed() {
-        let work = space.guess(effort, &mut best, &mut rng);
-        let _ = proof.advance(&mut space, 4 * work + 100, &mut best);
+/// The best hypothesis of `space`, in which the rows cost at least `unavoidable`.
+pub fn minimise(mut space: impl Space, unavoidable: Cost, problem: &Problem<'_>) -> Found {
+    let (mut rng, deadline) = (seeded(problem.seed, 0), problem.deadline);
+    let mut best = Best::new(space.hypothesis(&[]), deadline);
+    best.watch = Some(problem.watch);
+    if let Some((hypothesis, cost)) = problem.start {
+        best.offer((hypothesis.clone(), cost));
+    }
+    let floor = if problem.max_size == 0 { Cost::MAX } else { unavoidable + problem.costs.literal };
+    let (mut proof, mut effort) = (Proof::new(floor), 1);
+    loop {
+        best.lower_bound = proof.lower_bound(&best);
+        (problem.watch)(best.cost, best.lower_bound);
+        if best.lower_bound >= best.cost || deadline.passed() {
+            break;
+        }
+        let nodes = if guesses() { space.guess(effort, &mut best, &mut rng) } else { usize::MAX };
+        if space.is_provable() {
+            let _ = proof.advance(&mut space, nodes, &mut best);
+        } else if effort >= ENOUGH_EFFORT && deadline.remaining().is_none() {
+            break;
+        }
         effort = (effort * 4).min(MAX_EFFORT);
     }
     Found { lower_bound: proof.lower_bound(&best), hypothesis: best.hypothesis, cost: best.cost }
 }
 
-/// A random number for `step`. Summed over a path it names the set of its steps.
-fn fingerprint(step: Step) -> u128 {
-    let mut rng = seeded(0, step.into());
-    u128::from(rng.next_u64()) << 64 | u128::from(rng.next_u64())
+#[cfg(test)]
+thread_local! {
+    /// Tests turn guesses off, since a good guess hides a proof that rules out too much.
+    pub static GUESSES: std::cell::Cell<bool> = const { std::cell::Cell::new(true) };
+}
+
+fn guesses() -> bool {
+    cfg_select! {
+        test => GUESSES.get(),
+        _ => true,
+    }
+}
+
+/// The proof's turn after a guess that visited `nodes`.
+pub fn turn(nodes: usize) -> usize {
+    4 * nodes + 100
 }
 
 /// Keeps the `width` most promising paths of each length. With more `patience`, what a path has
@@ -170,114 +219,4 @@ pub fn beam(
         level = paths.filter(is_new).take(width).collect();
     }
     work
-}
-
-/// The paths that are not yet ruled out.
-struct Proof {
-    /// The parent and last step of each stored path. The first is the empty path.
-    nodes: Vec<(u32, Step)>,
-    open: BinaryHeap<Reverse<(Cost, u32)>>,
-    /// The paths below the node that was last taken from `open`, once no more are stored.
-    stack: Vec<(Cost, usize, Step)>,
-    path: Vec<Step>,
-    /// The bound of that node.
-    reached: Cost,
-    /// The least bound with which each set of steps was stored, and its node.
-    merged: FxHashMap<u128, (Cost, u32)>,
-    superseded: FxHashSet<u32>,
-    fingerprints: Vec<u128>,
-}
-
-impl Proof {
-    fn new() -> Self {
-        let (stack, path, merged, superseded, fingerprints) = Default::default();
-        let open = BinaryHeap::from([Reverse((0, 0))]);
-        Self {
-            nodes: vec![(0, 0)],
-            open,
-            stack,
-            path,
-            reached: 0,
-            merged,
-            superseded,
-            fingerprints,
-        }
-    }
-
-    fn lower_bound(&self, best: &Best) -> Cost {
-        let next = self.open.peek().map_or(Cost::MAX, |&Reverse((bound, _))| bound);
-        if self.stack.is_empty() { next.max(self.reached) } else { self.reached }.min(best.cost)
-    }
-
-    fn advance(
-        &mut self,
-        space: &mut impl Space,
-        work: usize,
-        best: &mut Best,
-    ) -> Result<(), Undecided> {
-        let mut children = Vec::new();
-        for _ in 0..work {
-            if let Some(&(bound, depth, step)) = self.stack.last() {
-                self.path.truncate(depth);
-                self.path.push(step);
-                children.clear();
-                if bound < best.cost {
-                    best.visit(space, &self.path, true, &mut children)?;
-                }
-                self.stack.pop();
-                self.push(space, None, &children);
-            } else if let Some(&Reverse((bound, node))) =
-                self.open.peek().filter(|_| self.lower_bound(best) < best.cost)
-            {
-                self.reached = self.reached.max(bound);
-                if self.superseded.remove(&node) {
-                    self.open.pop();
-                    continue;
-                }
-                let ancestors =
-                    std::iter::successors(Some(node), |&node| Some(self.nodes[node as usize].0));
-                self.path.clear();
-                self.path.extend(
-                    ancestors.take_while(|&node| node != 0).map(|node| self.nodes[node as usize].1),
-                );
-                self.path.reverse();
-                best.visit(space, &self.path, true, &mut children)?;
-                self.open.pop();
-                self.push(space, (self.nodes.len() < MAX_NODES).then_some(node), &children);
-            } else {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Stores the children of the current path under `parent`, or else stacks them.
-    fn push(&mut self, space: &impl Space, parent: Option<u32>, children: &[Child]) {
-        let fingerprints = &mut self.fingerprints;
-        let mut name = |step| {
-            let merged = space.merged(step)?;
-            fingerprints.extend((fingerprints.len() as Step..=merged).map(fingerprint));
-            Some(fingerprints[merged as usize])
-        };
-        let set = self.path.iter().try_fold(0, |set, &step| Some(set ^ name(step)?));
-        for child in children {
-            let node = self.nodes.len() as u32;
-            match set.zip(name(child.step)).map(|(set, step)| self.merged.entry(set ^ step)) {
-                Some(Entry::Occupied(known)) if known.get().0 <= child.bound => continue,
-                Some(Entry::Occupied(mut known)) if parent.is_some() => {
-                    self.superseded.insert(known.insert((child.bound, node)).1);
-                }
-                Some(Entry::Vacant(slot)) if parent.is_some() => {
-                    _ = slot.insert((child.bound, node))
-                }
-                _ => {}
-            }
-            if let Some(parent) = parent {
-                self.nodes.push((parent, child.step));
-                self.open.push(Reverse((child.bound, node)));
-            } else {
-                self.stack.push((child.bound, self.path.len(), child.step));
-            }
-        }
-    }
 }

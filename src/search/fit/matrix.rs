@@ -1,112 +1,149 @@
 //! Every test that a search may add, laid out so that one pass counts the rows of all of them.
 
+use rustc_hash::FxHashMap;
+
+use super::Cost;
 use super::rows::Rows;
-use crate::error::{Error, Result};
-use crate::logic::{Lists, Lit};
+use crate::logic::{Domain, Lists, Lit};
 use crate::run::Deadline;
-
-/// The most tests times rows. A test is a literal, or in a decision list a term of up to k.
-pub const MAX_TEST_CELLS: usize = 1 << 32;
-
-/// Fewer rows than this count as this many, since a test takes room of its own.
-const MIN_ROWS: usize = 1024;
-
-pub fn too_large() -> Error {
-    let what =
-        "there are too many possible tests times rows (lower the option `k`, or leave columns out)"
-            .into();
-    Error::Limit { what, limit: MAX_TEST_CELLS }
-}
 
 pub struct Matrix {
     pub tests: Lists<Lit>,
-    /// Word by word, and within a word test by test: the rows on which the test is 1.
-    sure: Vec<u64>,
-    /// The same for `*`. It is empty if no cell is masked.
-    unsure: Vec<u64>,
+    places: Vec<Place>,
+    /// Word by word, and within a word plane by plane. A plane is a set of rows: first those on
+    /// which tests are 1, in the order of the tests, and then those on which they are `*`.
+    cells: Vec<u64>,
+    planes: usize,
 }
 
-/// By test: on how many rows of a set it is 1, and on how many `*`.
+/// The planes of a test. The cuts of a number share a mask, and so do the values of a category.
+#[derive(Clone, Copy)]
+struct Place {
+    ones: u32,
+    mask: u32,
+    /// Whether `ones` belongs to its negation, so that its own rows follow by subtraction.
+    is_negated: bool,
+}
+
+/// How many rows of a set each plane has.
 #[derive(Clone, Default)]
 pub struct Tally {
-    pub sure: Vec<u64>,
-    pub unsure: Vec<u64>,
+    pub counts: Vec<Cost>,
+    /// The size of the set.
+    pub total: Cost,
+}
+
+/// About the number of terms of 1 to `k` of `literals`. Those that exclude each other make it high.
+pub fn count_terms(literals: usize, k: usize) -> usize {
+    let choices = (0..k.min(literals)).scan(1usize, |terms, size| {
+        *terms = terms.saturating_mul(literals - size) / (size + 1);
+        Some(*terms)
+    });
+    choices.fold(0, usize::saturating_add)
 }
 
 impl Matrix {
-    /// The terms of 1 to `k` of `literals` in which none fixes another.
+    /// The terms of 1 to `k` of `literals`, which are in order if `k` > 1, in which none fixes another.
     ///
     /// If `deadline` passes there are no tests, and the search must not start.
-    pub fn new(rows: &Rows, literals: &[Lit], k: usize, deadline: Deadline) -> Result<Self> {
-        let most = MAX_TEST_CELLS / rows.columns.rows().max(MIN_ROWS);
-        // Counting first refuses a hopeless k at once. Literals that exclude each other make it a little high.
-        let choices = (0..k.min(literals.len())).scan(1usize, |terms, size| {
-            *terms = terms.saturating_mul(literals.len() - size) / (size + 1);
-            Some(*terms)
-        });
-        if choices.fold(0, usize::saturating_add) > most {
-            return Err(too_large());
-        }
-        let mut tests: Lists<Lit> = literals.iter().map(|&lit| [lit]).collect();
-        let mut next = 0;
-        while next < tests.len() && tests[next].len() < k && !deadline.passed() {
-            let term = tests[next].to_vec();
-            let later = &literals[literals.partition_point(|lit| Some(lit) <= term.last())..];
-            for &lit in later.iter().filter(|&&lit| rows.domain.implied(&term, lit).is_none()) {
-                if term.iter().all(|&earlier| rows.domain.implied(&[lit], earlier).is_none()) {
-                    tests.push(term.iter().copied().chain([lit]));
-                }
+    pub fn new(rows: &Rows, literals: &[Lit], k: usize, deadline: Deadline) -> Self {
+        let tests = terms(&rows.domain, literals, k, deadline);
+        // For each plane of either kind, the test that it is taken from.
+        let (mut ones, mut masks, mut places) = (Vec::new(), Vec::new(), Vec::new());
+        let mut known = FxHashMap::default();
+        for (number, test) in tests.iter().enumerate() {
+            let is_negated = matches!((test, ones.last().map(|&last| &tests[last])),
+                (&[lit], Some(&[before])) if lit == !before);
+            if !is_negated {
+                ones.push(number);
             }
-            next += 1;
+            let mut fresh = || {
+                masks.push(number);
+                masks.len() as u32 - 1
+            };
+            let mask = match test {
+                _ if rows.complete => *known.entry(&[][..]).or_insert_with(fresh),
+                &[lit] => *known.entry(rows.columns.masked(lit.var())).or_insert_with(fresh),
+                _ => fresh(),
+            };
+            places.push(Place { ones: ones.len() as u32 - 1, mask, is_negated });
         }
+        places.iter_mut().for_each(|place| place.mask += ones.len() as u32);
 
-        let (mut sure, mut unsure) =
-            (Vec::with_capacity(tests.len() * rows.live.len()), Vec::new());
+        let planes = ones.len() + masks.len();
+        let mut cells = Vec::with_capacity(planes * rows.live.len());
         for word in 0..rows.live.len() {
             if deadline.passed() {
-                return Ok(Self { tests: Lists::new(), sure: Vec::new(), unsure: Vec::new() });
+                return Self { tests: Lists::new(), places: vec![], cells: vec![], planes: 0 };
             }
-            for test in tests.iter() {
-                let shown = |lit| rows.columns.shown(lit)[word];
-                let holds = test.iter().fold(u64::MAX, |rows, &lit| rows & shown(lit));
-                sure.push(holds);
-                if !rows.complete {
-                    unsure.push(test.iter().fold(!holds, |rows, &lit| rows & !shown(!lit)));
-                }
-            }
+            cells.extend(ones.iter().map(|&test| rows.term(&tests[test], word).0));
+            cells.extend(masks.iter().map(|&test| rows.term(&tests[test], word).1));
         }
-        Ok(Self { tests, sure, unsure })
+        Self { tests, places, cells, planes }
+    }
+
+    /// The number of counts in a tally.
+    pub fn planes(&self) -> usize {
+        self.planes
     }
 
     /// The rows of `word` on which `test` is 1, and those on which it is `*`.
     #[inline]
     pub fn get(&self, test: usize, word: usize) -> (u64, u64) {
-        let at = word * self.tests.len() + test;
-        (self.sure[at], self.unsure.get(at).copied().unwrap_or(0))
+        let Place { ones, mask, is_negated } = self.places[test];
+        let [ones, mask] = [ones, mask].map(|at| self.cells[word * self.planes + at as usize]);
+        (if is_negated { !ones & !mask } else { ones }, mask)
     }
 
-    /// Counts the negative and the positive rows of `set`, for the tests from `first` on.
-    pub fn tally(&self, rows: &Rows, set: &[u64], first: usize, tallies: &mut [Tally; 2]) {
-        for Tally { sure, unsure } in tallies.iter_mut() {
-            for counts in [sure, unsure] {
-                counts.clear();
-                counts.resize(self.tests.len(), 0);
-            }
-        }
-        count(self, rows, set, first, tallies);
+    /// From numbers by plane and their `total`: those of the rows where `test` is 1, and where it is `*`.
+    #[inline]
+    pub fn read<N>(&self, test: usize, counts: &[N], total: N) -> (N, N)
+    where
+        N: Copy + std::ops::Sub<Output = N>,
+    {
+        let Place { ones, mask, is_negated } = self.places[test];
+        let [ones, mask] = [ones, mask].map(|at| counts[at as usize]);
+        (if is_negated { total - ones - mask } else { ones }, mask)
+    }
+
+    /// Counts the rows of `class` in `set`, for the tests from `first` on.
+    pub fn tally(&self, rows: &Rows, set: &[u64], class: usize, first: usize, tally: &mut Tally) {
+        tally.counts.clear();
+        tally.counts.resize(self.planes, 0);
+        let first = self.places.get(first).map_or(self.planes, |place| place.ones as usize);
+        count(self, rows, set, class, first, tally);
     }
 }
 
+fn terms(domain: &Domain, literals: &[Lit], k: usize, deadline: Deadline) -> Lists<Lit> {
+    let mut tests: Lists<Lit> = literals.iter().map(|&lit| [lit]).collect();
+    let mut next = 0;
+    while next < tests.len() && tests[next].len() < k && !deadline.passed() {
+        let term = tests[next].to_vec();
+        let later = &literals[literals.partition_point(|lit| Some(lit) <= term.last())..];
+        for &lit in later.iter().filter(|&&lit| extends(domain, &term, lit)) {
+            tests.push(term.iter().copied().chain([lit]));
+        }
+        next += 1;
+    }
+    tests
+}
+
+/// Whether `term` leaves `lit` open, and `lit` each of its literals.
+pub fn extends(domain: &Domain, term: &[Lit], lit: Lit) -> bool {
+    domain.implied(term, lit).is_none()
+        && term.iter().all(|&earlier| domain.implied(&[lit], earlier).is_none())
+}
+
 #[multiversion::multiversion(targets("x86_64+avx2+popcnt", "x86_64+popcnt"))]
-fn count(matrix: &Matrix, rows: &Rows, set: &[u64], first: usize, tallies: &mut [Tally; 2]) {
-    let tests = matrix.tests.len();
-    for (word, &members) in set.iter().enumerate().filter(|&(_, &members)| members != 0) {
-        let Tally { sure, unsure } = &mut tallies[usize::from(rows.label(word))];
-        for (counts, cells) in [(sure, &matrix.sure), (unsure, &matrix.unsure)] {
-            let cells = cells.get(word * tests + first..(word + 1) * tests).unwrap_or_default();
-            for (count, cell) in counts[first..].iter_mut().zip(cells) {
-                *count += u64::from((cell & members).count_ones());
-            }
+fn count(matrix: &Matrix, rows: &Rows, set: &[u64], class: usize, first: usize, tally: &mut Tally) {
+    let (planes, counts) = (matrix.planes, &mut tally.counts[first..]);
+    tally.total = 0;
+    for word in rows.classes[class].words.clone().filter(|&word| set[word] != 0) {
+        let (members, shift) = (set[word], rows.shifts[word]);
+        tally.total += rows.weigh(word, members);
+        for (count, cell) in counts.iter_mut().zip(&matrix.cells[word * planes + first..]) {
+            *count += Cost::from((cell & members).count_ones()) << shift;
         }
     }
 }

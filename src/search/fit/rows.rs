@@ -1,174 +1,182 @@
-//! The rows as the searches see them: by column, with each word holding rows of one label.
+//! The rows as the searches see them: by column, with each word holding rows of one class that
+//! count equally often.
 
-use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+use std::ops::Range;
 
-use super::matrix::{MAX_TEST_CELLS, too_large};
-use super::{CONFLICT, Cost, Costs};
+use super::merge::{Merged, merge};
+use super::{Cost, Costs, Problem, Stakes};
 use crate::error::{Error, Result};
-use crate::logic::{Columns, DecisionList, Domain, Lit, Sample, Var, bits};
+use crate::logic::{Columns, Domain, Label, Lit, Sample, Var, bits};
+
+/// The most attributes times rows.
+const MAX_CELLS: usize = 1 << 32;
+
+/// The rows of one label.
+pub struct Stratum {
+    pub label: Label,
+    pub stakes: Stakes,
+    pub words: Range<usize>,
+}
 
 pub struct Rows {
     pub columns: Columns,
     pub domain: Domain,
     pub costs: Costs,
-    /// The rows that count. The others pad the positive ones to a whole number of words.
+    pub max_size: usize,
+    /// A search names a class by its place here. The first two labels always have one. So has one
+    /// label without rows, since a sure conflict can be cheaper than an abstention.
+    pub classes: Vec<Stratum>,
+    /// The rows that count. The others are padding.
     pub live: Vec<u64>,
-    /// The words before this one hold the positive rows.
-    pub positive_words: usize,
+    /// See [`Merged::is_outvoted`].
+    pub outvoted: Vec<u64>,
+    /// By word: its class.
+    pub class_of: Vec<Label>,
+    /// By word: each of its rows counts 2 to this power times.
+    pub shifts: Vec<u32>,
     /// What every hypothesis pays for the rows that were set aside.
-    pub unavoidable: Cost,
+    pub set_aside: Cost,
     /// Whether no cell is masked.
     pub complete: bool,
 }
 
 impl Rows {
-    /// The labelled rows of `sample`, with the labels exchanged if `flip`.
-    pub fn new(sample: &Sample, costs: Costs, flip: bool) -> Result<Self> {
-        if sample.width().saturating_mul(sample.len()) > MAX_TEST_CELLS {
-            return Err(too_large());
-        }
-        let mut copy = Sample::dense(sample.domain().clone());
-        let sample = if sample.words().is_some() {
-            sample
-        } else {
-            sample.iter().for_each(|(row, label)| {
-                copy.push_cells(row.ones.iter(), row.masked.iter(), label)
-            });
-            &copy
-        };
-        let (by_label, pairs) = without_pairs(sample, costs);
-        let (positives, negatives) = (&by_label[usize::from(!flip)], &by_label[usize::from(flip)]);
-        let positive_words = bits::words_for(positives.len());
-        let mut order: Vec<usize> =
-            positives.iter().copied().cycle().take(64 * positive_words).collect();
-        order.extend(negatives);
-        let columns = Columns::new(&sample.select(order.iter().copied()));
-        for category in sample.domain().categories() {
-            let masked = |attribute| columns.masked(Var::from_index(attribute));
-            if let Some(other) =
-                category.clone().find(|&other| masked(other) != masked(category.start))
-            {
-                let differs = |&at: &usize| {
-                    bits::contains(masked(other), at) != bits::contains(masked(category.start), at)
-                };
-                let row = (0..order.len()).find(differs).map_or(0, |at| order[at] + 1);
-                return Err(Error::Invalid(format!(
-                    "row {row} masks only part of a categorical column"
-                )));
+    /// The labelled rows, with the first two classes exchanged if `flip`.
+    pub fn new(problem: &Problem<'_>, flip: bool) -> Result<Self> {
+        let sample = dense(problem.sample)?;
+        let (mut by_label, set_aside) = merge(&sample, problem);
+        let spare = (2..by_label.len()).find(|&label| by_label[label].is_empty());
+        let is_kept = |&at: &usize| at < 2 || !by_label[at].is_empty() || Some(at) == spare;
+        let mut labels: Vec<usize> = (0..by_label.len()).filter(is_kept).collect();
+        labels.swap(0, flip.into());
+
+        let (mut order, mut classes) = (Vec::new(), Vec::new());
+        let (mut live, mut outvoted, mut class_of, mut shifts) = (vec![], vec![], vec![], vec![]);
+        for label in labels {
+            let (first, merged) = (live.len(), std::mem::take(&mut by_label[label]));
+            for (shift, level) in (0..).zip(levels(&merged)) {
+                for word in level.chunks(64) {
+                    let set = |is_in: fn(&Merged) -> bool| {
+                        word.iter().rev().fold(0, |set, row| set << 1 | u64::from(is_in(row)))
+                    };
+                    live.push(set(|_| true));
+                    outvoted.push(set(|row| row.is_outvoted));
+                    class_of.push(classes.len() as Label);
+                    shifts.push(shift);
+                    order.extend(word.iter().map(|merged| merged.row).cycle().take(64));
+                }
             }
+            let stakes = problem.stakes[label];
+            classes.push(Stratum { label: label as Label, stakes, words: first..live.len() });
         }
+        check_size(sample.width(), order.len())?;
+        let columns = Columns::new(&sample.select(order.iter().copied()));
+        check_categories(sample.domain(), &columns, &order)?;
         Ok(Self {
-            complete: Var::all(sample.width())
-                .all(|attribute| bits::is_empty(columns.masked(attribute))),
+            complete: Var::all(sample.width()).all(|var| bits::is_empty(columns.masked(var))),
             columns,
             domain: sample.domain().clone(),
-            costs,
-            live: [bits::full(positives.len()), bits::full(negatives.len())].concat(),
-            positive_words,
-            unavoidable: pairs as Cost * CONFLICT,
+            costs: problem.costs,
+            max_size: problem.max_size,
+            classes,
+            live,
+            outvoted,
+            class_of,
+            shifts,
+            set_aside,
         })
     }
 
-    /// The label of the rows in `word`.
-    #[inline]
-    pub fn label(&self, word: usize) -> bool {
-        word < self.positive_words
+    /// What every hypothesis pays for the rows.
+    pub fn unavoidable(&self) -> Cost {
+        self.set_aside + self.conflicts(&self.outvoted)
     }
 
-    /// The number of negative and of positive rows in `set`.
-    pub fn count(&self, set: &[u64]) -> [usize; 2] {
-        let (positives, negatives) = set.split_at(self.positive_words);
-        [bits::count(negatives), bits::count(positives)]
+    /// The number of rows that `members` of `word` stand for.
+    #[inline]
+    pub fn weigh(&self, word: usize, members: u64) -> Cost {
+        Cost::from(members.count_ones()) << self.shifts[word]
+    }
+
+    /// The number of rows of `class` in `set`.
+    pub fn count(&self, set: &[u64], class: usize) -> Cost {
+        let words = self.classes[class].words.clone();
+        weigh_all(&set[words.clone()], &self.shifts[words])
+    }
+
+    /// What the rows of `set` cost as conflicts.
+    pub fn conflicts(&self, set: &[u64]) -> Cost {
+        self.price(set, |stakes| stakes.conflict)
+    }
+
+    /// What the rows of `set` cost at the price `each`.
+    pub fn price(&self, set: &[u64], each: impl Fn(Stakes) -> Cost) -> Cost {
+        let classes = self.classes.iter().enumerate();
+        classes.map(|(class, stratum)| self.count(set, class) * each(stratum.stakes)).sum()
     }
 
     /// The literals that are not constant, of one sign if it is given.
     pub fn literals(&self, sign: Option<bool>) -> Vec<Lit> {
-        let varies = |lit: &Lit| {
-            self.domain.category_of(lit.var()).is_none_or(|category| category.len() > 1)
-        };
         let all = (0..2 * self.domain.width()).map(Lit::from_code);
-        all.filter(varies).filter(|lit| sign.is_none_or(|sign| lit.is_positive() == sign)).collect()
-    }
-
-    /// The exact cost of `list`.
-    pub fn cost(&self, list: &DecisionList) -> Cost {
-        let rules: Vec<(&[Lit], bool)> = list.rules().chain([(&[][..], list.default)]).collect();
-        let (mut conflicts, mut abstentions) = (0, 0);
-        for (word, reached) in self.reach(&rules).enumerate() {
-            conflicts +=
-                (self.live[word] & !reached[usize::from(self.label(word))]).count_ones() as usize;
-            abstentions += (reached[0] & reached[1]).count_ones() as usize;
-        }
-        let size = rules.iter().map(|(test, _)| test.len()).sum();
-        self.unavoidable + self.costs.total(conflicts, abstentions, size)
-    }
-
-    /// For each word, the rows with a completion that `rules` call 0, that they call 1, and that
-    /// passes them all. The third set may lack rows that are in both of the others.
-    pub fn reach(&self, rules: &[(&[Lit], bool)]) -> impl Iterator<Item = [u64; 3]> {
-        let mut known = Vec::new();
-        self.live.iter().enumerate().map(move |(word, &live)| {
-            let mut reached = [0; 3];
-            self.follow(rules, word, live, &mut known, &mut reached);
-            reached
-        })
-    }
-
-    /// Adds `rows` of `word` to `reached`, given the literals `known`. A masked cell takes both branches.
-    fn follow(
-        &self,
-        mut rules: &[(&[Lit], bool)],
-        word: usize,
-        mut rows: u64,
-        known: &mut Vec<Lit>,
-        reached: &mut [u64; 3],
-    ) {
-        let depth = known.len();
-        while let Some((&(test, decision), rest)) = rules.split_first().filter(|_| rows != 0) {
-            let value = |lit| self.domain.implied(known, lit);
-            if test.iter().any(|&lit| value(lit) == Some(false)) {
-                rules = rest;
-            } else if let Some(&lit) = test.iter().find(|&&lit| value(lit).is_none()) {
-                known.push(lit);
-                self.follow(rules, word, rows & !self.columns.shown(!lit)[word], known, reached);
-                *known.last_mut().expect("it was just pushed") = !lit;
-                rows &= !self.columns.shown(lit)[word] & !(reached[0] & reached[1]);
-            } else {
-                reached[usize::from(decision)] |= std::mem::take(&mut rows);
-            }
-        }
-        reached[2] |= rows;
-        known.truncate(depth);
+        let varying = all.filter(|&lit| self.domain.implied(&[], lit).is_none());
+        varying.filter(|lit| sign.is_none_or(|sign| lit.is_positive() == sign)).collect()
     }
 }
 
-/// The negative and the positive rows, without pairs that cost every hypothesis one conflict, and
-/// the number of those pairs.
-///
-/// Of two equal rows with opposite labels one is wrong, or else both are abstentions. This is the
-/// equivalent-points bound of rule-list search, applied once and for all.
-fn without_pairs(sample: &Sample, costs: Costs) -> ([Vec<usize>; 2], usize) {
-    let (ones, masked) = sample.words().expect("the sample is dense");
-    let stride = bits::words_for(sample.width());
-    let (mut by_label, mut pairs) = ([Vec::new(), Vec::new()], 0);
-    // For each observation: how many more of its rows are positive than negative.
-    let mut surplus: FxHashMap<(&[u64], &[u64]), isize> = FxHashMap::default();
-    let key = |row: usize| (&ones[row * stride..][..stride], &masked[row * stride..][..stride]);
-    let sign = |label| if label { 1 } else { -1 };
-    for (row, _, label) in sample.labelled() {
-        *surplus.entry(key(row)).or_default() += sign(label);
+#[multiversion::multiversion(targets("x86_64+avx2+popcnt", "x86_64+popcnt"))]
+fn weigh_all(set: &[u64], shifts: &[u32]) -> Cost {
+    set.iter().zip(shifts).map(|(members, shift)| Cost::from(members.count_ones()) << shift).sum()
+}
+
+/// The rows that count once, twice, four times and so on: a row stands at each binary digit of its
+/// count. The last level takes what is left by repeating rows, where that saves words.
+fn levels(merged: &[Merged]) -> Vec<Vec<Merged>> {
+    let times = |row: &Merged, level: usize, top: usize| {
+        if level == top { row.count >> level } else { row.count >> level & 1 }
+    };
+    let words = |level, top| bits::words_for(merged.iter().map(|row| times(row, level, top)).sum());
+    let digits = merged.iter().map(|row| row.count.ilog2() as usize).max().unwrap_or(0);
+    let lower: Vec<usize> = (0..digits).map(|level| words(level, digits)).collect();
+    let total = |&top: &usize| lower[..top].iter().sum::<usize>() + words(top, top);
+    let top = (0..=digits).min_by_key(total).unwrap_or(0);
+    let level = |level| {
+        merged.iter().flat_map(|row| std::iter::repeat_n(*row, times(row, level, top))).collect()
+    };
+    (0..=top).map(level).collect()
+}
+
+fn dense(sample: &Sample) -> Result<Cow<'_, Sample>> {
+    check_size(sample.width(), sample.len())?;
+    if sample.words().is_some() {
+        return Ok(Cow::Borrowed(sample));
     }
-    let all_differ = surplus.len() == sample.labelled().count();
-    for (row, cells, label) in sample.labelled() {
-        if !all_differ && (2 * costs.abstention == CONFLICT || cells.masked.is_empty()) {
-            let left = surplus.entry(key(row)).or_default();
-            if left.signum() != sign(label) {
-                pairs += usize::from(label);
-                continue;
-            }
-            *left -= sign(label);
+    let mut copy = Sample::dense(sample.domain().clone());
+    sample
+        .iter()
+        .for_each(|(row, label)| copy.push_cells(row.ones.iter(), row.masked.iter(), label));
+    Ok(Cow::Owned(copy))
+}
+
+fn check_size(width: usize, rows: usize) -> Result<()> {
+    // An attribute takes room of its own, however few the rows.
+    (width.saturating_mul(rows.max(1024)) <= MAX_CELLS).ok_or_else(|| Error::Limit {
+        what: "there are too many attributes times rows (leave columns out)".into(),
+        limit: MAX_CELLS,
+    })
+}
+
+fn check_categories(domain: &Domain, columns: &Columns, order: &[usize]) -> Result<()> {
+    let masked = |attribute| columns.masked(Var::from_index(attribute));
+    for category in domain.categories() {
+        let first = masked(category.start);
+        if let Some(other) = category.clone().map(masked).find(|&other| other != first) {
+            let differs = |&at: &usize| bits::contains(other, at) != bits::contains(first, at);
+            let row = (0..order.len()).filter(differs).map(|at| order[at] + 1).min().unwrap_or(0);
+            return Err(Error::Invalid(format!(
+                "row {row} masks only part of a categorical column"
+            )));
         }
-        by_label[usize::from(label)].push(row);
     }
-    (by_label, pairs)
+    Ok(())
 }

@@ -1,5 +1,6 @@
 //! `fit` against every hypothesis of its class, each scored on every completion of every row.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -7,17 +8,23 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use crate::error::Error;
-use crate::learn::fit::{Costs, cross_validate, fit};
+use crate::learn::fit::{Costs, Task, cross_validate, fit};
 use crate::logic::{
-    Class, DecisionList, Domain, Family, Formula, Lit, Sample, SeededRng, Truth, Var, seeded,
+    Class, DecisionList, Domain, Family, Formula, Hypothesis, Label, Lit, Sample, SeededRng, Truth,
+    Var, seeded,
 };
 use crate::sat::Deadline;
+use crate::search::fit::bound::GUESSES;
 
-/// Each column is its number of values, or 0 for a Boolean one.
-fn domain(columns: &[usize]) -> Domain {
+/// Each column is its number of values, or 0 for a Boolean one, or minus its number of cuts.
+fn domain(columns: &[isize]) -> Domain {
     let mut domain = Domain::default();
-    for &values in columns {
-        if values == 0 { domain.push_boolean() } else { domain.push_category(values) }
+    for &column in columns {
+        match column {
+            0 => domain.push_boolean(),
+            1.. => domain.push_category(column.unsigned_abs()),
+            _ => domain.push_chain(column.unsigned_abs()),
+        }
     }
     domain
 }
@@ -25,37 +32,47 @@ fn domain(columns: &[usize]) -> Domain {
 /// The examples of a domain, a bit an attribute.
 fn examples(domain: &Domain) -> Vec<u32> {
     let is_example = |&bits: &u32| {
-        domain
-            .categories()
-            .iter()
-            .all(|category| category.clone().filter(|at| bits >> at & 1 == 1).count() == 1)
+        let bit = |at: usize| bits >> at & 1 == 1;
+        domain.categories().iter().all(|c| c.clone().filter(|&at| bit(at)).count() == 1)
+            && domain.chains().iter().all(|c| c.clone().skip(1).all(|at| bit(at - 1) || !bit(at)))
     };
     (0..1 << domain.width()).filter(is_example).collect()
 }
 
-fn random_sample(domain: &Domain, rng: &mut SeededRng) -> Sample {
-    let examples = examples(domain);
-    let labels = examples.iter().map(|_| rng.random_bool(0.5)).collect_vec();
+fn random_rows(
+    domain: &Domain,
+    classes: Label,
+    rng: &mut SeededRng,
+) -> (Sample, Vec<Option<Label>>) {
+    let (examples, used) = (examples(domain), classes - Label::from(rng.random_ratio(1, 8)));
+    let target = examples.iter().map(|_| rng.random_range(0..used)).collect_vec();
     let (hidden, noise) =
-        (*[0.0, 0.15, 0.4].choose(rng).unwrap(), *[0.0, 0.2].choose(rng).unwrap());
-    let mut sample =
-        if rng.random() { Sample::dense(domain.clone()) } else { Sample::sparse(domain.clone()) };
-    for _ in 0..*[0, 3, 12, 30, 150].choose(rng).unwrap() {
+        (*[0.0, 0.0, 0.15, 0.4].choose(rng).unwrap(), *[0.0, 0.4].choose(rng).unwrap());
+    let storage = if rng.random() { Sample::dense } else { Sample::sparse };
+    let (mut sample, mut labels) = (storage(domain.clone()), Vec::new());
+    for _ in 0..*[0, 3, 12, 12, 30, 30, 150, 600].choose(rng).unwrap() {
         let at = rng.random_range(0..examples.len());
         let coins = (0..domain.width()).map(|_| rng.random_bool(hidden)).collect_vec();
-        let is_masked = |var: &Var| {
-            coins[domain.category_of(*var).map_or(var.index(), |category| category.start)]
-        };
+        let is_masked = |var: &Var| coins[domain.column_of(*var).start];
         let ones = Var::all(domain.width())
             .filter(|var| examples[at] >> var.index() & 1 == 1 && !is_masked(var));
-        let label = if rng.random_bool(0.05) {
-            Truth::Star
-        } else {
-            (labels[at] ^ rng.random_bool(noise)).into()
-        };
-        sample.push_cells(ones, Var::all(domain.width()).filter(is_masked), label);
+        sample.push_cells(ones, Var::all(domain.width()).filter(is_masked), Truth::Star);
+        let label = if rng.random_bool(noise) { rng.random_range(0..used) } else { target[at] };
+        labels.push(rng.random_bool(0.95).then_some(label));
     }
-    sample
+    (sample, labels)
+}
+
+/// For each class, the set of examples that get it.
+type Function = Vec<u32>;
+
+fn function(hypothesis: &Hypothesis, classes: Label, examples: &[u32]) -> Function {
+    match hypothesis {
+        Hypothesis::Formula(formula) => vec![!table(formula, examples), table(formula, examples)],
+        Hypothesis::Classes(list) => {
+            (0..classes).map(|c| table(&list.gives(c), examples)).collect()
+        }
+    }
 }
 
 /// The truth table of `formula`, a bit an example.
@@ -65,8 +82,8 @@ fn table(formula: &Formula, examples: &[u32]) -> u32 {
     })
 }
 
-/// The least size of each function of `class`, by truth table.
-fn functions(class: Class, domain: &Domain) -> Vec<(u32, usize)> {
+/// The least size of each function of `class`.
+fn functions(class: Class, classes: Label, domain: &Domain) -> Vec<(Function, usize)> {
     let examples = examples(domain);
     let literals = (0..2 * domain.width())
         .map(Lit::from_code)
@@ -85,13 +102,12 @@ fn functions(class: Class, domain: &Domain) -> Vec<(u32, usize)> {
                 .collect(),
         )
     };
-    let grow = |known: &Vec<(u32, usize)>, terms: &[(u32, usize)], decisions: &[bool]| {
-        let longer = itertools::iproduct!(known, terms, decisions).map(|(rest, test, &then)| {
-            (if then { rest.0 | test.0 } else { rest.0 & !test.0 }, rest.1 + test.1)
-        });
+    let grow = |known: &Vec<(u32, usize)>, terms: &[(u32, usize)]| {
+        let longer = itertools::iproduct!(known, terms)
+            .map(|(rest, term)| (rest.0 | term.0, rest.1 + term.1));
         least(longer.chain(known.iter().copied()).collect())
     };
-    match class.family {
+    let tables = match class.family {
         Family::Parity => least(
             Var::all(domain.width())
                 .powerset()
@@ -109,101 +125,150 @@ fn functions(class: Class, domain: &Domain) -> Vec<(u32, usize)> {
         ),
         Family::TermDnf(k) => {
             let terms = terms(usize::MAX);
-            (0..k).fold(constants, |known, _| grow(&known, &terms, &[true]))
+            (0..k).fold(constants, |known, _| grow(&known, &terms))
         }
-        Family::DecisionList(k) => {
-            let terms = terms(k);
-            let rounds = std::iter::successors(Some(least(constants)), |known| {
-                Some(grow(known, &terms, &[false, true]))
-            });
-            rounds.tuple_windows().find(|(a, b)| a == b).unwrap().0
-        }
+        Family::DecisionList(k) => return lists(&terms(k), classes.into(), constants[1].0),
         _ => unreachable!(),
-    }
+    };
+    tables.into_iter().map(|(table, size)| (vec![!table, table], size)).collect()
 }
 
-fn agrees_with_brute_force(family: Family, shapes: &[&[usize]]) {
-    let classes = [Class::of(family), Class::monotone(family)];
-    for (class, columns) in classes
-        .into_iter()
-        .take(if family == Family::Parity { 1 } else { 2 })
-        .cartesian_product(shapes)
-    {
+/// The least size of each list of `tests`, by putting rules before shorter lists.
+fn lists(tests: &[(u32, usize)], classes: usize, all: u32) -> Vec<(Function, usize)> {
+    let before = |rest: &Function, test: u32, then: usize| {
+        (0..classes).map(|c| if c == then { rest[c] | test } else { rest[c] & !test }).collect_vec()
+    };
+    let constant = |class| (0, before(&vec![0; classes], all, class));
+    let (mut open, mut least) = (BTreeSet::from_iter((0..classes).map(constant)), BTreeMap::new());
+    while let Some((size, rest)) = open.pop_first() {
+        if !least.contains_key(&rest) {
+            let rules = tests.iter().cartesian_product(0..classes);
+            open.extend(rules.map(|(test, then)| (size + test.1, before(&rest, test.0, then))));
+            least.insert(rest, size);
+        }
+    }
+    least.into_iter().collect()
+}
+
+fn agrees_with_brute_force(family: Family, classes: Label, shapes: &[&[isize]]) {
+    let forms = [Class::of(family), Class::monotone(family)];
+    let forms = forms.into_iter().take(if family == Family::Parity { 1 } else { 2 });
+    for (stream, (class, columns)) in (0..).zip(forms.cartesian_product(shapes)) {
         let domain = domain(columns);
-        let (examples, functions) = (examples(&domain), functions(class, &domain));
-        for seed in 0..40 {
-            let rng = &mut seeded(seed, 0);
-            let sample = random_sample(&domain, rng);
+        let (examples, functions) = (examples(&domain), functions(class, classes, &domain));
+        for seed in 0..SEEDS {
+            let rng = &mut seeded(seed, stream);
+            let (sample, labels) = random_rows(&domain, classes, rng);
             let abstention = *[0.5, 0.5, 0.0, 0.25, 0.75, 1.0, 3.0].choose(rng).unwrap();
-            // With longer tests that cost next to nothing, a proof has too many lists to go through.
-            let cheapest =
-                if family == Family::DecisionList(2) { sample.len() as f64 / 16.0 } else { 0.0 };
-            let literal = [1.0, 0.0, 0.125, 0.25, 2.0f64].choose(rng).unwrap().max(cheapest);
-            let completions = sample
-                .labelled()
-                .map(|(_, row, label)| (table(&Formula::dnf([row.shown()]), &examples), label))
-                .collect_vec();
-            let cost = |(table, size): (u32, usize)| {
-                let row_cost =
-                    |&(completions, label): &(u32, bool)| match if label { !table } else { table }
-                        & completions
-                    {
+            let literal = *[1.0, 0.0, 0.125, 0.25, 2.0].choose(rng).unwrap();
+            let choices: &[f64] = if rng.random() { &[1.0] } else { &[1.0, 1.0, 0.0, 0.25, 3.0] };
+            let weights = (0..classes).map(|_| *choices.choose(rng).unwrap()).collect_vec();
+            let max_size = rng.random_ratio(1, 3).then(|| rng.random_range(0..4));
+            let rows = sample.iter().zip(&labels).filter_map(|((row, _), &label)| {
+                Some((table(&Formula::dnf([row.shown()]), &examples), usize::from(label?)))
+            });
+            let rows = rows.counts().into_iter().collect_vec();
+            let cost = |function: &Function, size: usize| {
+                let costs = rows.iter().map(|&((completions, label), count)| {
+                    let each = match completions & !function[label] {
                         0 => 0.0,
                         wrong if wrong == completions => 1.0,
                         _ => abstention,
                     };
-                completions.iter().map(row_cost).sum::<f64>() + literal * size as f64
+                    each * weights[label] * count as f64
+                });
+                costs.sum::<f64>() + literal * size as f64
             };
-            let optimum = functions.iter().map(|&function| cost(function)).fold(f64::MAX, f64::min);
-            let case =
-                format!("{class}, costs {abstention} and {literal}, seed {seed}, {sample:?}");
-            let best = fit(
-                class,
-                &sample,
-                Costs::new(abstention, literal).unwrap(),
-                seed,
-                Deadline::after(Some(Duration::from_secs(60))),
-            )
-            .expect(&case);
-            assert!(class.contains(&best.hypothesis), "{best:?} {case}");
-            assert_eq!(
-                cost((table(&best.hypothesis, &examples), best.hypothesis.size())),
-                optimum,
-                "{best:?} {case}"
+            let allowed = functions.iter().filter(|(_, size)| max_size.is_none_or(|m| *size <= m));
+            let optimum = allowed.map(|(f, size)| cost(f, *size)).fold(f64::MAX, f64::min);
+            let case = format!(
+                "{class}, costs {abstention} and {literal}, {weights:?}, {max_size:?}, seed {seed}, {labels:?} {sample:?}"
             );
-            assert_eq!((best.cost, best.lower_bound), (optimum, optimum), "{case}");
+            let task = Task {
+                weights: &weights,
+                costs: Costs::new(abstention, literal).unwrap(),
+                max_size,
+                seed,
+                ..task(class, &sample, &labels)
+            };
+            for guesses in [false, true] {
+                GUESSES.set(guesses);
+                let best = task.solve(Deadline::after(Some(Duration::from_secs(60)))).expect(&case);
+                let (found, size) =
+                    (function(&best.hypothesis, classes, &examples), best.hypothesis.size());
+                assert_eq!(
+                    [cost(&found, size), best.cost, best.lower_bound],
+                    [optimum; 3],
+                    "{best:?} {case}"
+                );
+                for ((row, _), prediction) in sample.iter().zip(&best.predictions).take(30) {
+                    let completions = table(&Formula::dnf([row.shown()]), &examples);
+                    let sure = found.iter().position(|given| completions & !given == 0);
+                    assert_eq!(prediction.map(usize::from), sure, "{best:?} {case}");
+                }
+                // A start is refused unless it is in the class and small enough, and kept if time is up.
+                let again = Task { start: Some(&best.hypothesis), ..task };
+                assert_eq!(
+                    again.solve(Deadline::after(Some(Duration::ZERO))).expect(&case).cost,
+                    optimum
+                );
+            }
         }
     }
 }
 
-const WIDE: [&[usize]; 6] = [&[], &[0; 5], &[3, 0, 0], &[4, 2], &[3, 3], &[1, 0, 3]];
-const NARROW: [&[usize]; 4] = [&[0; 3], &[3, 0], &[1, 4], &[3, 2]];
+fn task<'a>(class: Class, sample: &'a Sample, labels: &'a [Option<Label>]) -> Task<'a> {
+    let (costs, max_size, start, seed) = Default::default();
+    Task {
+        class,
+        sample,
+        labels,
+        weights: &[1.0; 2],
+        costs,
+        max_size,
+        start,
+        seed,
+        watch: &|_, _| {},
+    }
+}
+
+const SEEDS: u64 = 24;
+const WIDE: [&[isize]; 8] =
+    [&[], &[0; 5], &[3, 0, 0], &[4, 2], &[3, 3], &[1, 0, 3], &[-3, -2], &[-4, 0]];
+const NARROW: [&[isize]; 5] = [&[0; 3], &[3, 0], &[1, 4], &[-3, 0], &[-2, 2]];
 
 #[test]
 fn conjunctions_and_disjunctions() {
-    agrees_with_brute_force(Family::Conjunction, &WIDE);
-    agrees_with_brute_force(Family::Disjunction, &WIDE);
+    agrees_with_brute_force(Family::Conjunction, 2, &WIDE);
+    agrees_with_brute_force(Family::Disjunction, 2, &WIDE);
 }
 
 #[test]
 fn parities() {
-    agrees_with_brute_force(Family::Parity, &WIDE);
+    agrees_with_brute_force(Family::Parity, 2, &WIDE);
 }
 
 #[test]
 fn decision_lists() {
-    agrees_with_brute_force(Family::DecisionList(1), &WIDE);
+    agrees_with_brute_force(Family::DecisionList(1), 2, &WIDE);
 }
 
 #[test]
 fn decision_lists_with_longer_tests() {
-    agrees_with_brute_force(Family::DecisionList(2), &NARROW[..3]);
+    agrees_with_brute_force(Family::DecisionList(2), 2, &NARROW);
+}
+
+#[test]
+fn decision_lists_with_many_classes() {
+    agrees_with_brute_force(Family::DecisionList(1), 3, &[&[0; 4], &[3, 0], &[-3, -2], &[-2, 3]]);
+    agrees_with_brute_force(Family::DecisionList(1), 5, &[&[0; 2], &[-3]]);
+    agrees_with_brute_force(Family::DecisionList(2), 3, &[&[3, 0], &[-2, 0]]);
 }
 
 #[test]
 fn term_dnf() {
-    agrees_with_brute_force(Family::TermDnf(2), &[&[0; 4], &[3, 0, 0]]);
-    agrees_with_brute_force(Family::TermDnf(3), &NARROW);
+    agrees_with_brute_force(Family::TermDnf(2), 2, &[&[0; 4], &[3, 0, 0], &[-3, -2]]);
+    agrees_with_brute_force(Family::TermDnf(3), 2, &NARROW);
 }
 
 fn noisy_sample(target: &Formula, width: usize, rows: usize) -> Sample {
@@ -290,8 +355,27 @@ fn samples_that_the_search_cannot_take_are_refused() {
         fit(Class::of(family), sample, Costs::default(), 0, Deadline::NEVER)
     };
     assert!(matches!(attempt(Family::Conjunction, &partly), Err(Error::Invalid(_))));
-    assert!(matches!(
-        attempt(Family::DecisionList(5), &Sample::dense(Domain::boolean(500))),
-        Err(Error::Limit { .. })
-    ));
+    let (sample, labels) = ("0 1 *".parse().unwrap(), [Some(0), Some(1), Some(2)]);
+    let solve = |family, weights: &[f64], abstention| {
+        let costs = Costs::new(abstention, 1.0).unwrap();
+        Task { weights, costs, ..task(Class::of(family), &sample, &labels) }.solve(Deadline::NEVER)
+    };
+    let list = Family::DecisionList(1);
+    assert!(solve(list, &[1e6; 3], 0.5).is_ok());
+    assert!(matches!(solve(Family::Parity, &[1.0; 3], 0.5), Err(Error::Invalid(_))));
+    assert!(matches!(solve(list, &[1.0; 2], 0.5), Err(Error::Invalid(_))));
+    assert!(matches!(solve(list, &[1.0, f64::NAN, 1.0], 0.5), Err(Error::Range { .. })));
+    assert!(matches!(solve(list, &[1e6; 3], 1e6), Err(Error::Range { .. })));
+}
+
+#[test]
+fn tests_too_many_for_a_proof_are_still_guessed() {
+    let lit = |number| Lit::from_dimacs(number).unwrap();
+    let sample = noisy_sample(&Formula::dnf([[lit(2), lit(-4)], [lit(7), lit(9)]]), 30, 200);
+    let (class, costs) = (Class::of(Family::DecisionList(6)), Costs::new(0.5, 3.0).unwrap());
+    let best = fit(class, &sample, costs, 0, Deadline::NEVER).unwrap();
+    assert!(
+        !best.is_optimal() && best.hypothesis.size() == 4 && best.score.conflicts < 10,
+        "{best:?}"
+    );
 }

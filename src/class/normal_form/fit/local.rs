@@ -6,7 +6,7 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::Terms;
-use crate::logic::{Formula, SeededRng};
+use crate::logic::{Formula, Hypothesis, SeededRng};
 use crate::run::Deadline;
 use crate::search::fit::Cost;
 use crate::search::fit::bound::{Best, Child, Space, Step, beam};
@@ -49,7 +49,7 @@ impl Terms<'_> {
         let k = std::mem::replace(&mut self.k, terms.len() + 1);
         (self.given, self.caution) = (terms.clone(), caution);
         let mut search = OneMore { terms: self, offers: Vec::new(), found: None };
-        let mut best = Best { hypothesis: Formula::constant(false), cost: Cost::MAX, deadline };
+        let mut best = Best::new((Formula::constant(false).into(), Cost::MAX), deadline);
         let work = beam(&mut search, width, 2, &mut best);
         if let Some((_, path)) = search.found {
             *terms = self.terms(&path);
@@ -103,12 +103,12 @@ impl Space for OneMore<'_, '_> {
         self.offers.clone_from(children);
     }
 
-    fn hypothesis(&mut self, path: &[Step]) -> (Formula, Cost) {
+    fn hypothesis(&mut self, path: &[Step]) -> (Hypothesis, Cost) {
         let offer = self.offers.iter().find(|child| Some(&child.step) == path.last());
         let cost = offer.map_or(Cost::MAX, |child| child.estimate);
         if self.found.as_ref().is_none_or(|(least, _)| cost < *least) {
             self.found = Some((cost, path.to_vec()));
         }
-        (Formula::constant(false), cost)
+        (Formula::constant(false).into(), cost)
     }
 }

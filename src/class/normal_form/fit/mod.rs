@@ -5,26 +5,25 @@
 
 mod local;
 
-use itertools::izip;
-
 use super::Form;
 use crate::error::Result;
-use crate::logic::{DecisionList, Formula, Lit, Sample, SeededRng, bits};
+use crate::logic::{Hypothesis, Lit, SeededRng, bits};
 use crate::run::Deadline;
-use crate::search::fit::bound::{Best, Child, Found, Space, Step, beam, minimise};
+use crate::search::fit::bound::{Best, Child, Found, Space, Step, beam, minimise, turn};
 use crate::search::fit::matrix::{Matrix, Tally};
 use crate::search::fit::rows::Rows;
-use crate::search::fit::{CONFLICT, Cost, Costs};
+use crate::search::fit::{CONFLICT, Cost, Problem, Stakes};
 
 pub struct Terms<'a> {
     rows: &'a Rows,
     matrix: Matrix,
+    form: Form,
     k: usize,
     /// Terms that every hypothesis starts with, while a guess looks for one more.
     given: Vec<Vec<usize>>,
     /// How many times a negative row counts in that search.
     caution: Cost,
-    tallies: [Tally; 2],
+    tally: Tally,
 }
 
 /// The rows that no finished term is sure to cover and that the open term may cover.
@@ -72,28 +71,22 @@ impl Price {
 }
 
 /// The cheapest formula of `form` with at most `k` terms.
-pub fn fit(
-    form: Form,
-    k: usize,
-    sample: &Sample,
-    costs: Costs,
-    rng: SeededRng,
-    deadline: Deadline,
-) -> Result<Found> {
+pub fn fit(form: Form, k: usize, problem: &Problem<'_>) -> Result<Found> {
     // A clause is the negation of a term of the opposite literals.
-    let rows = Rows::new(sample, costs, !form.label)?;
-    let found = minimise(Terms::new(&rows, k, form.sign(), deadline)?, rng, deadline);
-    let Formula::Dnf { terms } = &found.hypothesis else { unreachable!("terms make a DNF") };
-    Ok(Found { hypothesis: form.formula(terms.iter()), ..found })
+    let rows = Rows::new(problem, !form.label)?;
+    Ok(minimise(Terms::new(&rows, form, k, problem.deadline), rows.unavoidable(), problem))
 }
 
 impl<'a> Terms<'a> {
-    fn new(rows: &'a Rows, k: usize, sign: Option<bool>, deadline: Deadline) -> Result<Self> {
+    fn new(rows: &'a Rows, form: Form, k: usize, deadline: Deadline) -> Self {
         // The bounds are strongest when the literals that exclude most negative rows come first.
-        let mut literals = rows.literals(sign);
-        literals.sort_by_cached_key(|&lit| rows.count(rows.columns.shown(lit))[0]);
-        let matrix = Matrix::new(rows, &literals, 1, deadline)?;
-        Ok(Self { rows, matrix, k, given: Vec::new(), caution: 1, tallies: Default::default() })
+        let mut literals = rows.literals(form.sign());
+        literals.sort_by_cached_key(|&lit| {
+            let held = |word| rows.weigh(word, rows.live[word] & rows.columns.shown(lit)[word]);
+            rows.classes[0].words.clone().map(held).sum::<Cost>()
+        });
+        let matrix = Matrix::new(rows, &literals, 1, deadline);
+        Self { rows, matrix, form, k, given: Vec::new(), caution: 1, tally: Tally::default() }
     }
 
     fn terms(&self, path: &[Step]) -> Vec<Vec<usize>> {
@@ -118,16 +111,17 @@ impl<'a> Terms<'a> {
     /// The price of a row, given whether some term is 1 on it and how many are `*`.
     /// Two or more such terms may cover every completion between them.
     fn price(&self, label: bool, covered: bool, doubts: usize) -> Price {
-        let (abstention, spoilt) = (self.rows.costs.abstention, self.rows.costs.spoilt());
+        let stakes = self.rows.classes[usize::from(label)].stakes;
+        let (Stakes { conflict, abstention }, spoilt) = (stakes, stakes.spoilt());
         let (estimate, least) = match (covered, doubts, label) {
             (true, _, true) | (false, 0, false) => (0, 0),
-            (true, _, false) | (false, 0, true) => (CONFLICT, CONFLICT),
+            (true, _, false) | (false, 0, true) => (conflict, conflict),
             (false, 1, _) => (abstention, abstention),
             (false, _, true) => (abstention, 0),
             (false, _, false) => (abstention, spoilt),
         };
         if label {
-            Price { estimate, least, lost: least.min(if doubts == 0 { CONFLICT } else { spoilt }) }
+            Price { estimate, least, lost: least.min(if doubts == 0 { conflict } else { spoilt }) }
         } else {
             Price { estimate: estimate * self.caution, least: least * self.caution, lost: 0 }
         }
@@ -155,12 +149,13 @@ impl<'a> Terms<'a> {
             rest[2][word] = live & covered;
         }
         let doubts = |doubted: bool| usize::from(doubted) * finished.len();
-        let (spoilt, conflict) = (rows.costs.spoilt() * self.caution, CONFLICT * self.caution);
+        let stakes = rows.classes[0].stakes;
+        let (spoilt, conflict) = (stakes.spoilt() * self.caution, stakes.conflict * self.caution);
         let (mut price, mut kept) = (Price::default(), 0);
         for (set, (covered, doubted)) in
             rest.iter().zip([(false, false), (false, true), (true, false)])
         {
-            let counts = rows.count(set).map(|count| count as Cost);
+            let counts = [0, 1].map(|class| rows.count(set, class));
             (0..2).for_each(|label| {
                 price.add(self.price(label == 1, covered, doubts(doubted)), counts[label])
             });
@@ -168,9 +163,8 @@ impl<'a> Terms<'a> {
         }
         let mut effects = vec![Effect { price, owed: 0, gain: 0 }; self.matrix.tests.len() - first];
         for group in groups.iter().filter(|group| !bits::is_empty(&group.rows)) {
-            self.matrix.tally(rows, &group.rows, first, &mut self.tallies);
             let (counts, before) =
-                (rows.count(&group.rows).map(|count| count as Cost), doubts(group.doubted));
+                ([0, 1].map(|class| rows.count(&group.rows, class)), doubts(group.doubted));
             let floor = spoilt * Cost::from(group.doubted);
             let (masked_debt, held_debt) =
                 (spoilt - floor, if group.masked { spoilt } else { conflict } - floor);
@@ -179,10 +173,10 @@ impl<'a> Terms<'a> {
                 let (failed, masked) =
                     (self.price(label, false, before), self.price(label, false, before + 1));
                 let held = if group.masked { masked } else { self.price(label, true, 0) };
-                let Tally { sure, unsure } = &self.tallies[usize::from(label)];
-                for (effect, &sure, &unsure) in
-                    izip!(&mut effects, &sure[first..], &unsure[first..])
-                {
+                self.matrix.tally(rows, &group.rows, label.into(), first, &mut self.tally);
+                for (effect, test) in effects.iter_mut().zip(first..) {
+                    let (sure, unsure) =
+                        self.matrix.read(test, &self.tally.counts, self.tally.total);
                     let excluded = counts[usize::from(label)] - sure - unsure;
                     effect.price.add(held, sure);
                     effect.price.add(masked, unsure);
@@ -208,10 +202,13 @@ impl<'a> Terms<'a> {
         ordered: bool,
         children: &mut Vec<Child>,
     ) {
+        let size = finished.iter().map(Vec::len).sum::<usize>() + open.len() + 1;
+        if size > self.rows.max_size {
+            return;
+        }
         let Survey { effects, kept, mut covered } = self.survey(finished, open, first);
         let (rows, costs, known) = (self.rows, self.rows.costs, self.literals(open));
-        let size = finished.iter().map(Vec::len).sum::<usize>() + open.len() + 1;
-        let paid = rows.unavoidable + costs.total(0, 0, size);
+        let paid = rows.set_aside + costs.size(size);
         let is_last = finished.len() + 1 == self.k;
         // Where abstentions cost no more than conflicts and terms cannot conspire, the gain is all that a literal saves.
         let gain_is_all = costs.abstention <= CONFLICT && (self.k == 1 || rows.complete);
@@ -227,15 +224,14 @@ impl<'a> Terms<'a> {
             // The negative rows that neither this literal nor a later one excludes stay conflicts.
             let mut stuck = 0;
             if ordered && is_last {
-                let negatives = &mut covered[rows.positive_words..];
-                for (members, word) in negatives
-                    .iter_mut()
-                    .zip(rows.positive_words..)
-                    .filter(|(members, _)| **members != 0)
-                {
-                    *members &= self.matrix.get(test, word).0;
-                }
-                stuck = bits::count(negatives) as Cost * CONFLICT;
+                let (negatives, lit) = (&rows.classes[0], self.matrix.tests[test][0]);
+                let words = negatives.words.clone();
+                bits::update(
+                    &mut covered[words.clone()],
+                    &rows.columns.shown(lit)[words],
+                    |a, b| a & b,
+                );
+                stuck = rows.count(&covered, 0) * negatives.stakes.conflict;
             }
             // Each further literal has its price, and saves no more than it would now.
             let mend = |owed: Cost| match later_gain {
@@ -258,13 +254,10 @@ impl<'a> Terms<'a> {
         }
     }
 
-    fn priced(&self, terms: &[Vec<usize>]) -> (Formula, Cost) {
-        let mut terms: Vec<Vec<Lit>> = terms.iter().map(|term| self.literals(term)).collect();
-        terms.iter_mut().for_each(|term| term.sort_unstable());
-        let cost = self
-            .rows
-            .cost(&DecisionList::new(terms.iter().map(|term| (term.iter().copied(), true)), false));
-        (Formula::dnf(terms), cost)
+    fn priced(&self, terms: &[Vec<usize>]) -> (Hypothesis, Cost) {
+        let terms: Vec<Vec<Lit>> = terms.iter().map(|term| self.literals(term)).collect();
+        let rules: Vec<_> = terms.iter().map(|term| (&term[..], 1)).collect();
+        (self.form.formula(&terms).into(), self.rows.costs_by_default(&rules)[0])
     }
 }
 
@@ -282,7 +275,7 @@ impl Space for Terms<'_> {
         }
     }
 
-    fn hypothesis(&mut self, path: &[Step]) -> (Formula, Cost) {
+    fn hypothesis(&mut self, path: &[Step]) -> (Hypothesis, Cost) {
         let found = self.priced(&self.terms(path));
         // The empty path stands for both constants.
         let truth = path.is_empty().then(|| self.priced(&[Vec::new()]));
@@ -291,9 +284,9 @@ impl Space for Terms<'_> {
 
     fn guess(&mut self, effort: usize, best: &mut Best, rng: &mut SeededRng) -> usize {
         if self.k == 1 {
-            beam(self, effort, 1, best) + beam(self, effort, 4, best)
+            turn(beam(self, effort, 1, best) + beam(self, effort, 4, best))
         } else {
-            self.search_locally(2 * effort, best, rng)
+            turn(self.search_locally(2 * effort, best, rng))
         }
     }
 }

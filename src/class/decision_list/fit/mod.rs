@@ -1,0 +1,165 @@
+//! The decision list of least cost, for any number of classes.
+//!
+//! Annealing guesses. The proof adds a rule at a time: a step is the number of its test times the
+//! number of classes, plus its class.
+
+mod anneal;
+mod draft;
+mod masked;
+mod offers;
+mod plain;
+mod states;
+
+use std::cell::OnceCell;
+
+use self::anneal::Annealer;
+use self::draft::Draft;
+use self::masked::Masked;
+use self::plain::Plain;
+use crate::error::Result;
+use crate::logic::{Hypothesis, Label, Lit, SeededRng};
+use crate::run::Deadline;
+use crate::search::fit::bound::{Best, Child, Found, Space, Step, minimise, turn};
+use crate::search::fit::matrix::{Matrix, count_terms};
+use crate::search::fit::reach::Rule;
+use crate::search::fit::rows::Rows;
+use crate::search::fit::{Cost, Problem};
+
+/// The most steps after one list that a proof goes through.
+const MAX_STEPS: usize = 1 << 22;
+
+/// The most tests times words of rows that a proof with longer tests lays out.
+const MAX_WORDS: usize = 1 << 24;
+
+/// The moves of the first guess.
+const FIRST_MOVES: usize = 16;
+
+/// The cheapest list whose tests have at most `k` literals, all of one `sign` if it is given.
+pub fn fit(k: usize, sign: Option<bool>, problem: &Problem<'_>) -> Result<Found> {
+    let (rows, deadline) = (Rows::new(problem, false)?, problem.deadline);
+    let literals = if k == 0 { Vec::new() } else { rows.literals(sign) };
+    let k = k.min(rows.max_size);
+    let singles = Matrix::new(&rows, &literals, 1, deadline);
+    let longer = OnceCell::new();
+    let lists = Lists {
+        rows: &rows,
+        is_binary: problem.stakes.len() == 2,
+        annealer: Annealer::new(&rows, &singles, sign.is_some()),
+        short: None,
+        literals: &literals,
+        k,
+        singles: &singles,
+        longer: &longer,
+        plain: Plain::default(),
+        masked: Masked::default(),
+        deadline,
+    };
+    Ok(minimise(lists, rows.unavoidable(), problem))
+}
+
+/// The rules that a proof may add.
+#[derive(Clone, Copy)]
+struct Steps<'a> {
+    rows: &'a Rows,
+    matrix: &'a Matrix,
+}
+
+impl<'a> Steps<'a> {
+    fn step(self, test: usize, class: usize) -> Step {
+        (test * self.rows.classes.len() + class) as Step
+    }
+
+    /// The number of the test, and the class.
+    fn split(self, step: Step) -> (usize, Label) {
+        let classes = self.rows.classes.len() as Step;
+        ((step / classes) as usize, (step % classes) as Label)
+    }
+
+    fn rules(self, path: &[Step]) -> Vec<Rule<'a>> {
+        let steps = path.iter().map(|&step| self.split(step));
+        steps.map(|(test, class)| (&self.matrix.tests[test], class)).collect()
+    }
+
+    fn size(self, path: &[Step]) -> usize {
+        path.iter().map(|&step| self.matrix.tests[self.split(step).0].len()).sum()
+    }
+}
+
+struct Lists<'a> {
+    rows: &'a Rows,
+    is_binary: bool,
+    annealer: Annealer<'a>,
+    /// The best list of single literals, where longer tests are allowed.
+    short: Option<Draft>,
+    literals: &'a [Lit],
+    k: usize,
+    singles: &'a Matrix,
+    /// All tests. It is laid out only after the first guess, since that can take a while.
+    longer: &'a OnceCell<Matrix>,
+    plain: Plain,
+    masked: Masked,
+    deadline: Deadline,
+}
+
+impl<'a> Lists<'a> {
+    fn steps(&self) -> Steps<'a> {
+        let all = || Matrix::new(self.rows, self.literals, self.k, self.deadline);
+        let matrix = if self.k > 1 { self.longer.get_or_init(all) } else { self.singles };
+        Steps { rows: self.rows, matrix }
+    }
+
+    fn offer(&self, draft: &Draft, best: &mut Best) {
+        best.offer((draft.hypothesis(self.rows, self.is_binary), draft.cost));
+    }
+}
+
+impl Space for Lists<'_> {
+    fn expand(&mut self, path: &[Step], limit: Cost, _: bool, children: &mut Vec<Child>) {
+        let steps = self.steps();
+        if self.rows.complete {
+            self.plain.expand(steps, path, limit, children);
+        } else {
+            self.masked.expand(steps, self.k, path, limit, children);
+        }
+    }
+
+    fn hypothesis(&mut self, path: &[Step]) -> (Hypothesis, Cost) {
+        let rules = if path.is_empty() { Vec::new() } else { self.steps().rules(path) };
+        let draft = Draft::of(self.rows, &rules);
+        (draft.hypothesis(self.rows, self.is_binary), draft.cost)
+    }
+
+    fn merged(&self, step: Step) -> Option<Step> {
+        // Complete rows have a better test, by what is left of them.
+        (self.k == 1 && !self.rows.complete).then_some(step)
+    }
+
+    fn is_provable(&self) -> bool {
+        let tests = count_terms(self.literals.len(), self.k);
+        tests.saturating_mul(self.rows.classes.len()) <= MAX_STEPS
+            && (self.k == 1 || tests.saturating_mul(self.rows.live.len()) <= MAX_WORDS)
+    }
+
+    fn guess(&mut self, effort: usize, best: &mut Best, rng: &mut SeededRng) -> usize {
+        let (before, moves) = (best.cost, FIRST_MOVES * effort);
+        let known = Draft::read(self.rows, &best.hypothesis);
+        let mut passes = 0;
+        // Single literals get their own search, so that allowing longer tests loses nothing.
+        if self.k > 1 {
+            let start = self.short.take().unwrap_or_else(|| Draft::of(self.rows, &[]));
+            let short = self.annealer.run(start, 1, moves / 2, best, rng);
+            self.offer(&short, best);
+            passes += self.annealer.take_passes();
+            self.short = Some(short);
+        }
+        let start = self.short.clone().filter(|short| short.cost < known.cost).unwrap_or(known);
+        let found = self.annealer.run(start, self.k, moves, best, rng);
+        self.offer(&found, best);
+        passes += self.annealer.take_passes();
+        // A node costs as much as a pass for each literal's worth of tests.
+        let tests = count_terms(self.literals.len(), self.k);
+        let nodes = passes * self.literals.len() / tests.max(1);
+        // While guesses still gain, a proof is far off.
+        if best.cost < before { nodes / 4 + 1 } else { turn(nodes) }
+    }
+}
