@@ -3,7 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use bitvec::vec::BitVec;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
@@ -37,7 +36,7 @@ enum Sets {
     /// Every row starts at a word boundary, so that callers can work on whole words.
     Dense {
         stride: usize,
-        bits: BitVec<u64>,
+        bits: Vec<u64>,
     },
     Sparse(Lists<Var>),
 }
@@ -46,9 +45,7 @@ impl Sets {
     #[inline]
     fn get(&self, row: usize) -> Attributes<'_> {
         match self {
-            Self::Dense { stride, bits } => {
-                Attributes::Bits(&bits.as_raw_slice()[row * stride..][..*stride])
-            }
+            Self::Dense { stride, bits } => Attributes::Bits(&bits[row * stride..][..*stride]),
             Self::Sparse(lists) => Attributes::List(&lists[row]),
         }
     }
@@ -56,9 +53,7 @@ impl Sets {
     #[inline]
     fn push(&mut self, set: Attributes<'_>) {
         match (self, set) {
-            (Self::Dense { bits, .. }, Attributes::Bits(words)) => {
-                bits.extend_from_raw_slice(words)
-            }
+            (Self::Dense { bits, .. }, Attributes::Bits(words)) => bits.extend_from_slice(words),
             (sets, set) => sets.push_members(set.iter()),
         }
     }
@@ -67,9 +62,9 @@ impl Sets {
     fn push_members(&mut self, members: impl IntoIterator<Item = Var>) {
         match self {
             Self::Dense { stride, bits } => {
-                let start = bits.len() / 64;
-                bits.resize(bits.len() + *stride * 64, false);
-                let words = &mut bits.as_raw_mut_slice()[start..];
+                let start = bits.len();
+                bits.resize(start + *stride, 0);
+                let words = &mut bits[start..];
                 members.into_iter().for_each(|member| bits::insert(words, member.index()));
             }
             Self::Sparse(lists) => lists.push_set(members),
@@ -99,7 +94,7 @@ pub struct Sample {
 impl Sample {
     /// An empty sample that takes two bits a cell.
     pub fn dense(domain: Domain) -> Self {
-        let sets = Sets::Dense { stride: bits::words_for(domain.width()), bits: BitVec::new() };
+        let sets = Sets::Dense { stride: bits::words_for(domain.width()), bits: Vec::new() };
         Self { domain, ones: sets.clone(), masked: sets, labels: Vec::new() }
     }
 
@@ -124,7 +119,7 @@ impl Sample {
         let stride = bits::words_for(domain.width());
         let sets = |words: Vec<u64>| {
             assert_eq!(words.len(), stride * labels.len());
-            Sets::Dense { stride, bits: BitVec::from_vec(words) }
+            Sets::Dense { stride, bits: words }
         };
         Self { domain, ones: sets(ones), masked: sets(masked), labels }
     }
@@ -133,7 +128,7 @@ impl Sample {
     pub(crate) fn words(&self) -> Option<(&[u64], &[u64])> {
         match (&self.ones, &self.masked) {
             (Sets::Dense { bits: ones, .. }, Sets::Dense { bits: masked, .. }) => {
-                Some((ones.as_raw_slice(), masked.as_raw_slice()))
+                Some((ones, masked))
             }
             _ => None,
         }

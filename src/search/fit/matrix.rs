@@ -1,5 +1,7 @@
 //! Every test that a search may add, laid out so that one pass counts the rows of all of them.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::Cost;
@@ -85,6 +87,20 @@ impl Matrix {
     /// The number of counts in a tally.
     pub fn planes(&self) -> usize {
         self.planes
+    }
+
+    /// The plane of the rows on which `test` is 1, or else its negation; and whether it is the negation.
+    #[inline]
+    pub fn plane(&self, test: usize) -> (usize, bool) {
+        (self.places[test].ones as usize, self.places[test].is_negated)
+    }
+
+    /// The planes of the rows on which tests are 1, in runs that share a plane of masked rows.
+    pub fn runs(&self) -> Vec<(Range<usize>, usize)> {
+        let run = |run: &[Place]| {
+            (run[0].ones as usize..run[run.len() - 1].ones as usize + 1, run[0].mask as usize)
+        };
+        self.places.chunk_by(|a, b| a.mask == b.mask).map(run).collect()
     }
 
     /// The rows of `word` on which `test` is 1, and those on which it is `*`.

@@ -1,6 +1,7 @@
 //! The search for the hypothesis of least cost.
 
 pub mod bound;
+mod follow;
 pub mod matrix;
 mod merge;
 mod proof;

@@ -39,6 +39,8 @@ pub struct Rows {
     pub set_aside: Cost,
     /// Whether no cell is masked.
     pub complete: bool,
+    /// Whether the target has two values.
+    pub is_binary: bool,
 }
 
 impl Rows {
@@ -79,6 +81,7 @@ impl Rows {
             domain: sample.domain().clone(),
             costs: problem.costs,
             max_size: problem.max_size,
+            is_binary: problem.stakes.len() == 2,
             classes,
             live,
             outvoted,
@@ -91,6 +94,12 @@ impl Rows {
     /// What every hypothesis pays for the rows.
     pub fn unavoidable(&self) -> Cost {
         self.set_aside + self.conflicts(&self.outvoted)
+    }
+
+    /// All words in three ranges, and whether each is that of `class`.
+    pub fn around(&self, class: Label) -> [(Range<usize>, bool); 3] {
+        let own = self.classes[usize::from(class)].words.clone();
+        [(0..own.start, false), (own.end..self.live.len(), false), (own, true)]
     }
 
     /// The number of rows that `members` of `word` stand for.
@@ -124,7 +133,7 @@ impl Rows {
     }
 }
 
-#[multiversion::multiversion(targets("x86_64+avx2+popcnt", "x86_64+popcnt"))]
+#[multiversion::multiversion(targets("x86_64+popcnt"))]
 fn weigh_all(set: &[u64], shifts: &[u32]) -> Cost {
     set.iter().zip(shifts).map(|(members, shift)| Cost::from(members.count_ones()) << shift).sum()
 }

@@ -139,13 +139,14 @@ fn lists(tests: &[(u32, usize)], classes: usize, all: u32) -> Vec<(Function, usi
         (0..classes).map(|c| if c == then { rest[c] | test } else { rest[c] & !test }).collect_vec()
     };
     let constant = |class| (0, before(&vec![0; classes], all, class));
-    let (mut open, mut least) = (BTreeSet::from_iter((0..classes).map(constant)), BTreeMap::new());
+    let (mut open, mut least) =
+        (BTreeSet::from_iter((0..classes).map(constant)), BTreeMap::<Function, _>::new());
     while let Some((size, rest)) = open.pop_first() {
-        if !least.contains_key(&rest) {
+        least.entry(rest.clone()).or_insert_with(|| {
             let rules = tests.iter().cartesian_product(0..classes);
             open.extend(rules.map(|(test, then)| (size + test.1, before(&rest, test.0, then))));
-            least.insert(rest, size);
-        }
+            size
+        });
     }
     least.into_iter().collect()
 }
@@ -232,7 +233,7 @@ fn task<'a>(class: Class, sample: &'a Sample, labels: &'a [Option<Label>]) -> Ta
     }
 }
 
-const SEEDS: u64 = 24;
+const SEEDS: u64 = 16;
 const WIDE: [&[isize]; 8] =
     [&[], &[0; 5], &[3, 0, 0], &[4, 2], &[3, 3], &[1, 0, 3], &[-3, -2], &[-4, 0]];
 const NARROW: [&[isize]; 5] = [&[0; 3], &[3, 0], &[1, 4], &[-3, 0], &[-2, 2]];

@@ -10,238 +10,232 @@ use super::draft::{Draft, borrowed, size};
 use super::offers::{Offers, Rest, Slot};
 use crate::logic::{ClassRule, Label, Lit, SeededRng};
 use crate::search::fit::bound::Best;
-use crate::search::fit::matrix::Matrix;
 use crate::search::fit::rows::Rows;
 use crate::search::fit::{CONFLICT, Cost};
 
-pub struct Annealer<'a> {
-    rows: &'a Rows,
-    offers: Offers<'a>,
-    is_monotone: bool,
+/// The first temperature, in prices of a literal.
+const HEAT: f32 = 0.4;
+
+/// How many rules in a row may gain nothing before a new tail ends.
+const PATIENCE: usize = 4;
+
+/// How much the harm of a test may count while more literals are to come, which will mend some of it.
+const CAUTIONS: [f32; 4] = [0.1, 0.25, 0.5, 1.0];
+
+#[derive(Clone, Copy)]
+enum Move {
+    Insert,
+    /// Changes, adds or drops a literal of a rule.
+    Amend,
+    Shift,
+    /// Replaces a few neighbouring rules.
+    Patch,
+    /// Inserts a rule too bold to pay, and then exceptions to it.
+    Dare,
+    /// Replaces the rules about one column that give one class, since one negated test may do their work.
+    Gather,
+    /// Replaces a rule and all that follow it.
+    Regrow,
 }
 
-/// What the moves of one run share.
-struct Run<'r, 'b> {
-    k: usize,
-    best: &'r mut Best<'b>,
-    rng: &'r mut SeededRng,
+/// Each move, and how often it is tried.
+const MOVES: [(Move, u32); 7] = [
+    (Move::Insert, 7),
+    (Move::Amend, 9),
+    (Move::Shift, 5),
+    (Move::Patch, 2),
+    (Move::Dare, 1),
+    (Move::Gather, 1),
+    (Move::Regrow, 1),
+];
+
+/// One run, among the lists with tests of up to `k` literals.
+pub struct Annealer<'r, 'a, 'b> {
+    pub rows: &'a Rows,
+    pub offers: &'r mut Offers<'a>,
+    pub k: usize,
+    pub is_monotone: bool,
+    pub best: &'r mut Best<'b>,
+    pub rng: &'r mut SeededRng,
 }
 
-impl<'a> Annealer<'a> {
-    /// `singles` has a test for each literal.
-    pub fn new(rows: &'a Rows, singles: &'a Matrix, is_monotone: bool) -> Self {
-        Self { rows, offers: Offers::new(rows, singles), is_monotone }
-    }
-
-    /// The number of passes over the rows since the last call.
-    pub fn take_passes(&mut self) -> usize {
-        std::mem::take(&mut self.offers.passes)
-    }
-
-    /// The best list with tests of up to `k` literals that `moves` moves from `start` come by.
-    pub fn run(
-        &mut self,
-        start: Draft,
-        k: usize,
-        moves: usize,
-        best: &mut Best,
-        rng: &mut SeededRng,
-    ) -> Draft {
-        let (mut current, mut found) = (start.clone(), start);
-        let mut run = Run { k, best, rng };
-        let heat = 0.5 * self.rows.costs.literal.max(CONFLICT) as f32;
+impl Annealer<'_, '_, '_> {
+    /// The best list that `moves` moves from `start` come by.
+    pub fn run(mut self, start: Draft, moves: usize) -> Draft {
+        let (rows, mut current, mut found) = (self.rows, start.clone(), start);
+        let heat = HEAT * rows.costs.literal.max(CONFLICT) as f32;
         for left in (0..moves).rev() {
-            if run.best.tick().is_err() {
+            if self.best.tick().is_err() {
                 break;
             }
-            let rules = self.propose(&current, &mut run);
+            let rules = self.propose(&current);
             if rules == current.rules {
                 continue;
             }
-            let next = Draft::new(self.rows, rules).pruned(self.rows);
-            let temperature = heat * left as f32 / moves as f32;
-            let allowance = temperature * -run.rng.random::<f32>().max(f32::EPSILON).ln();
-            if size(&next.rules) <= self.rows.max_size
-                && next.cost <= current.cost + allowance as Cost
-            {
+            let next = Draft::new(rows, rules).pruned(rows);
+            // Each further step is half as likely. A logarithm could differ between machines.
+            let steps = self.rng.random::<u32>().leading_zeros() as f32 + self.rng.random::<f32>();
+            let allowance = (steps * heat * left as f32 / moves as f32) as Cost;
+            if size(&next.rules) <= rows.max_size && next.cost <= current.cost + allowance {
                 current = next;
                 if (current.cost, size(&current.rules)) < (found.cost, size(&found.rules)) {
                     found = current.clone();
+                    self.best.offer((found.hypothesis(rows), found.cost));
                 }
             }
         }
         found
     }
 
-    fn propose(&mut self, current: &Draft, run: &mut Run<'_, '_>) -> Vec<ClassRule> {
-        let (mut rules, mut default) = (current.rules.clone(), current.default);
+    fn propose(&mut self, current: &Draft) -> Vec<ClassRule> {
+        let (mut list, mut default) = (current.rules.clone(), current.default);
+        let (rules, len) = (&mut list, current.rules.len());
         // The last rule and the default can change places, which offers other moves.
         if let Some(ClassRule { test, then }) = rules.last_mut()
             && let [lit] = &mut test[..]
             && !self.is_monotone
-            && run.rng.random_ratio(1, 4)
+            && self.rng.random_ratio(1, 4)
         {
             *lit = !*lit;
             std::mem::swap(then, &mut default);
         }
-        let len = rules.len();
-        let (at, place) = (run.rng.random_range(0..len.max(1)), run.rng.random_range(0..=len));
-        let mut kind = run.rng.random::<f32>() * (1.0 + 6.0 + 4.0 + 5.0 + 2.0 + 2.0 + 1.0);
-        let mut is = |weight: f32| {
-            kind -= weight;
-            kind < 0.0
-        };
-        if len == 0 || is(1.0) {
-            rules.truncate(at);
-            self.peel(&mut rules, run);
-        } else if is(6.0) {
-            self.insert(&mut rules, default, place, None, 1.0, run);
-        } else if is(4.0) {
-            let rule = rules.remove(at);
-            rules.insert(place.min(len - 1), rule);
-        } else if is(5.0) {
-            let old = rules.remove(at);
-            let place = if run.rng.random_ratio(2, 3) { at } else { place.min(len - 1) };
-            self.insert(&mut rules, default, place, Some(old), 1.0, run);
-        } else if is(2.0) {
-            let end = run.rng.random_range(at..len.min(at + 4));
-            rules.drain(at..=end);
-            self.refill(&mut rules, default, at, end - at + 1, run);
-        } else if is(2.0) {
-            // A rule too bold to pay, and then exceptions to it.
-            let caution = run.rng.random_range(0.1..0.7);
-            self.insert(&mut rules, default, place, None, caution, run);
-            for _ in 0..2 {
-                let place = if run.rng.random() { place } else { run.rng.random_range(0..=place) };
-                self.insert(&mut rules, default, place, None, 1.0, run);
+        let (at, place) = (self.rng.random_range(0..len.max(1)), self.rng.random_range(0..=len));
+        let chosen = MOVES.choose_weighted(self.rng, |&(_, weight)| weight).ok();
+        match chosen.filter(|_| len > 0).map_or(Move::Regrow, |&(chosen, _)| chosen) {
+            Move::Insert => self.insert(rules, default, place, Wish::ANY),
+            Move::Amend => {
+                let place = if self.rng.random_ratio(2, 3) { at } else { place.min(len - 1) };
+                let old = rules.remove(at);
+                self.amend(rules, default, place, old);
             }
-        } else {
-            // One negated test may do the work of many rules about one column.
-            let column = |rule: &ClassRule| self.rows.domain.column_of(rule.test[0].var());
-            let (dropped, class) = (column(&rules[at]), rules[at].then);
-            let is_kept = |rule: &ClassRule| rule.then != class || column(rule) != dropped;
-            let place = rules[..at].iter().filter(|rule| is_kept(rule)).count();
-            rules.retain(is_kept);
-            self.refill(&mut rules, default, place, 2, run);
+            Move::Shift => {
+                let rule = rules.remove(at);
+                rules.insert(place.min(len - 1), rule);
+            }
+            Move::Patch => {
+                let count = self.rng.random_range(1..=4).min(len - at);
+                rules.drain(at..at + count);
+                self.refill(rules, default, at, count);
+            }
+            Move::Dare => {
+                let caution = self.rng.random_range(0.1..0.7);
+                self.insert(rules, default, place, Wish { caution, ..Wish::ANY });
+                for _ in 0..2 {
+                    let earlier = self.rng.random_range(0..=place);
+                    let place = if self.rng.random() { place } else { earlier };
+                    self.insert(rules, default, place, Wish::ANY);
+                }
+            }
+            Move::Gather => {
+                let column = |rule: &ClassRule| self.rows.domain.column_of(rule.test[0].var());
+                let (dropped, class) = (column(&rules[at]), rules[at].then);
+                let is_kept = |rule: &ClassRule| rule.then != class || column(rule) != dropped;
+                let place = rules[..at].iter().filter(|rule| is_kept(rule)).count();
+                rules.retain(is_kept);
+                self.refill(rules, default, place, 2);
+            }
+            Move::Regrow => {
+                rules.truncate(at);
+                self.peel(rules);
+            }
         }
-        rules
+        list
+    }
+
+    fn amend(
+        &mut self,
+        rules: &mut Vec<ClassRule>,
+        default: Label,
+        place: usize,
+        mut old: ClassRule,
+    ) {
+        let keeps_all = old.test.len() < self.k && self.rng.random();
+        let at = self.rng.random_range(0..old.test.len());
+        let banned = (!keeps_all).then(|| old.test.swap_remove(at));
+        if !old.test.is_empty() && !keeps_all && self.rng.random_ratio(1, 6) {
+            rules.insert(place, old);
+        } else {
+            self.insert(rules, default, place, Wish { term: &old.test, banned, ..Wish::ANY });
+        }
     }
 
     /// Inserts `count` rules, each next to the others from `place` on.
-    fn refill(
-        &mut self,
-        rules: &mut Vec<ClassRule>,
-        default: Label,
-        place: usize,
-        count: usize,
-        run: &mut Run<'_, '_>,
-    ) {
+    fn refill(&mut self, rules: &mut Vec<ClassRule>, default: Label, place: usize, count: usize) {
         let before = rules.len();
         for _ in 0..count {
-            let place = place + run.rng.random_range(0..=rules.len() - before);
-            self.insert(rules, default, place, None, 1.0, run);
+            let place = place + self.rng.random_range(0..=rules.len() - before);
+            self.insert(rules, default, place, Wish::ANY);
         }
     }
 
-    /// Inserts a good rule at `place`. One that replaces an `old` rule keeps part of its test.
-    fn insert(
-        &mut self,
-        rules: &mut Vec<ClassRule>,
-        default: Label,
-        place: usize,
-        old: Option<ClassRule>,
-        caution: f32,
-        run: &mut Run<'_, '_>,
-    ) {
-        let mut term = old.map(|old| old.test).unwrap_or_default();
-        let is_longer = term.len() < run.k && run.rng.random();
-        let banned = (!term.is_empty() && !is_longer)
-            .then(|| term.swap_remove(run.rng.random_range(0..term.len())));
-        if !term.is_empty() && banned.is_some() && run.rng.random_ratio(1, 8) {
-            // The shorter test may be enough.
-            let all = borrowed(rules);
-            let slot = Slot {
-                before: &all[..place],
-                rest: Rest::Rules(&all[place..], default),
-                term: &term[1..],
-                caution,
-            };
-            if let Some(offer) = self.offers.best(slot, |lit| lit == term[0]) {
-                rules.insert(place, ClassRule { test: term, then: offer.class });
-            }
-            return;
-        }
-        let all = borrowed(rules);
+    fn insert(&mut self, rules: &mut Vec<ClassRule>, default: Label, place: usize, wish: Wish<'_>) {
+        let (all, Wish { term, banned, caution }) = (borrowed(rules), wish);
         let (before, after) = all.split_at(place);
-        let slot = Slot { before, rest: Rest::Rules(after, default), term: &term, caution };
-        if let Some((rule, _)) = self.grow(slot, banned, run) {
+        let slot = Slot { before, rest: Rest::Rules(after, default), term, caution };
+        if let Some(rule) = self.grow(slot, banned) {
             rules.insert(place, rule);
         }
     }
 
     /// Appends rules that each do better on their rows than the rest of a list is likely to.
-    fn peel(&mut self, rules: &mut Vec<ClassRule>, run: &mut Run<'_, '_>) {
-        let rows = self.rows;
-        let hope = run.rng.random_range(0.1..1.0);
+    fn peel(&mut self, rules: &mut Vec<ClassRule>) {
+        let (rows, hope) = (self.rows, self.rng.random_range(0.1..1.0));
         let mut cheapest = (Cost::MAX, rules.len());
-        let first = rules.len();
-        while size(rules) < rows.max_size && rules.len() < cheapest.1.max(first) + 4 {
+        while size(rules) < rows.max_size && rules.len() < cheapest.1 + PATIENCE {
             let before = borrowed(rules);
-            let passed: Vec<u64> =
-                (0..rows.live.len()).map(|word| rows.kleene(&before, word).passed).collect();
+            let passed = rows.kleene(&before).passed;
             let classes = rows.classes.iter().enumerate();
-            let most = classes.map(|(at, class)| rows.count(&passed, at) * class.stakes.conflict);
-            let share =
-                1.0 - most.max().unwrap_or(0) as f32 / rows.conflicts(&passed).max(1) as f32;
-            let slot = Slot {
-                before: &before,
-                rest: Rest::Unknown(hope * share),
-                term: &[],
-                caution: 1.0,
-            };
-            let Some((rule, _)) = self.grow(slot, None, run) else { break };
+            let weights =
+                classes.map(|(at, class)| rows.count(&passed, at) * class.stakes.conflict);
+            let (all, most) = weights.fold((1, 0), |(all, most), w| (all + w, w.max(most)));
+            let rest = Rest::Unknown(hope * (1.0 - most as f32 / all as f32));
+            let slot = Slot { before: &before, rest, term: &[], caution: 1.0 };
+            let Some(rule) = self.grow(slot, None) else { break };
             rules.push(rule);
-            let cost = rows.costs_by_default(&borrowed(rules)).into_iter().min().unwrap_or(0);
-            cheapest = cheapest.min((cost, rules.len()));
+            cheapest = cheapest.min((Draft::new(rows, rules.clone()).cost, rules.len()));
         }
         rules.truncate(cheapest.1);
     }
 
-    /// A good rule for `slot` that has its term and more, but not `banned`; and what it changes.
-    fn grow(
-        &mut self,
-        slot: Slot<'_>,
-        banned: Option<Lit>,
-        run: &mut Run<'_, '_>,
-    ) -> Option<(ClassRule, f32)> {
-        let (rows, mut term) = (self.rows, slot.term.to_vec());
-        let mut found: Option<(ClassRule, f32)> = None;
+    /// A good rule for `slot` that has its term and more, but not `banned`.
+    fn grow(&mut self, slot: Slot<'_>, banned: Option<Lit>) -> Option<ClassRule> {
+        let (rows, mut test) = (self.rows, slot.term.to_vec());
         // Now and then half of the columns are left out, so that the same place gets other rules.
-        let salt = if run.rng.random::<f32>() < 0.3 { run.rng.random::<u64>() } else { 0 };
+        let salt = if self.rng.random_ratio(1, 3) { self.rng.random::<u64>() } else { 0 };
         let column = |lit: Lit| rows.domain.column_of(lit.var()).start as u64 + 1;
         let allowed = |lit| Some(lit) != banned && column(lit).wrapping_mul(salt) >> 63 == 0;
-        let longest = run.k.min(rows.domain.width() * 2).max(term.len() + 1);
-        let length = if run.rng.random() {
-            longest.min(term.len() + 2)
-        } else {
-            run.rng.random_range(term.len() + 1..=longest)
-        };
-        while term.len() < length && run.best.tick().is_ok() {
-            // The literals to come will mend much of the harm.
-            let is_last = term.len() + 1 == length;
-            let boldness = if is_last { 1.0 } else { *[0.1, 0.25, 0.5, 1.0].choose(run.rng)? };
-            let slot = Slot { term: &term, caution: slot.caution * boldness, ..slot };
+        let longest = self.k.max(test.len() + 1);
+        let any_length = self.rng.random_range(test.len() + 1..=longest);
+        let length = if self.rng.random() { longest.min(test.len() + 2) } else { any_length };
+        let (mut found, mut least) = (None, f32::MAX);
+        while test.len() < length && self.best.tick().is_ok() {
+            let caution =
+                if test.len() + 1 == length { 1.0 } else { *CAUTIONS.choose(self.rng)? };
+            let slot = Slot { term: &test, caution: slot.caution * caution, ..slot };
             let Some(offer) = self.offers.best(slot, allowed) else { break };
-            term.push(offer.lit);
-            let change = offer.change + rows.costs.size(term.len()) as f32;
-            let is_fair = boldness == 1.0;
-            if found.as_ref().is_none_or(|found| change < found.1) {
-                let change = if is_fair { change } else { f32::MAX };
-                found = Some((ClassRule { test: term.clone(), then: offer.class }, change));
-            } else {
+            test.push(offer.lit);
+            let change = offer.change + rows.costs.size(test.len()) as f32;
+            if change >= least {
                 break;
             }
+            least = if caution < 1.0 { f32::MAX } else { change };
+            found = Some(ClassRule { test: test.clone(), then: offer.class });
         }
         found
     }
+}
+
+/// What a move wants of a new rule.
+#[derive(Clone, Copy)]
+struct Wish<'a> {
+    /// Literals that its test must have.
+    term: &'a [Lit],
+    /// One that it must not.
+    banned: Option<Lit>,
+    /// See [`Slot::caution`].
+    caution: f32,
+}
+
+impl Wish<'_> {
+    const ANY: Self = Self { term: &[], banned: None, caution: 1.0 };
 }

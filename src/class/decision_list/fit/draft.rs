@@ -4,8 +4,14 @@ use itertools::Itertools;
 
 use crate::logic::{ClassList, ClassRule, DecisionList, Formula, Hypothesis, Label, Lit};
 use crate::search::fit::Cost;
-use crate::search::fit::reach::{Reach, Rule};
+use crate::search::fit::reach::Rule;
 use crate::search::fit::rows::Rows;
+
+/// A guess passes over a list whose exact cost takes more branches than this for a word of rows.
+const MAX_BRANCHES: usize = 1 << 12;
+
+/// The cost of such a list: more than any other.
+const UNKNOWN: Cost = Cost::MAX / 2;
 
 /// Classes are named by their place in [`Rows::classes`].
 #[derive(Clone)]
@@ -25,14 +31,16 @@ pub fn size(rules: &[ClassRule]) -> usize {
 }
 
 impl Draft {
-    /// The list of `rules`, as they are.
+    /// The list of `rules` as they are, however long its cost takes.
     pub fn of(rows: &Rows, rules: &[Rule<'_>]) -> Self {
         let owned = rules.iter().map(|&(test, then)| ClassRule { test: test.to_vec(), then });
-        Self::priced(rows, owned.collect())
+        Self::priced(rows, owned.collect(), usize::MAX)
     }
 
-    fn priced(rows: &Rows, rules: Vec<ClassRule>) -> Self {
-        let costs = rows.costs_by_default(&borrowed(&rules));
+    fn priced(rows: &Rows, rules: Vec<ClassRule>, branches: usize) -> Self {
+        let list = borrowed(&rules);
+        let reach = rows.reach_within(&list, branches);
+        let costs = reach.map_or(vec![UNKNOWN], |reach| rows.costs_by_default(&list, &reach));
         let default = costs.iter().position_min().unwrap_or(0);
         Self { rules, default: default as Label, cost: costs[default] }
     }
@@ -56,7 +64,7 @@ impl Draft {
         });
         // A test that always holds is a default.
         rules.truncate(rules.iter().take_while(|rule| !rule.test.is_empty()).count());
-        Self::priced(rows, rules)
+        Self::priced(rows, rules, MAX_BRANCHES)
     }
 
     /// A list as near to `hypothesis` as the classes that have rows allow.
@@ -73,14 +81,14 @@ impl Draft {
         Self::new(rows, list.rules)
     }
 
-    pub fn hypothesis(&self, rows: &Rows, is_binary: bool) -> Hypothesis {
+    pub fn hypothesis(&self, rows: &Rows) -> Hypothesis {
         let label = |class: Label| rows.classes[usize::from(class)].label;
         let rules = self.rules.iter().map(|rule| ClassRule {
             test: rule.test.iter().copied().sorted().collect(),
             then: label(rule.then),
         });
         let default = label(self.default);
-        if is_binary {
+        if rows.is_binary {
             let rules = rules.map(|rule| (rule.test, rule.then == 1));
             Formula::DecisionList(DecisionList::new(rules, default == 1)).into()
         } else {
@@ -93,7 +101,7 @@ impl Draft {
         while let Some(idle) = self.idlest(rows) {
             let mut rules = self.rules.clone();
             rules.remove(idle);
-            let shorter = Self::priced(rows, rules);
+            let shorter = Self::priced(rows, rules, MAX_BRANCHES);
             if shorter.cost > self.cost {
                 break;
             }
@@ -104,26 +112,21 @@ impl Draft {
 
     /// The rule that seems to fall furthest short of its price, if any does.
     fn idlest(&self, rows: &Rows) -> Option<usize> {
-        let prices = self.rules.iter().map(|rule| rows.costs.size(rule.test.len()) as i64);
-        let mut savings = prices.map(|price| -price).collect_vec();
-        let mut steps = Vec::with_capacity(self.rules.len());
-        for (word, &class) in rows.class_of.iter().enumerate() {
-            let mut reach = Reach::start(rows.live[word]);
-            for rule in &self.rules {
-                let value = rows.term(&rule.test, word);
-                steps.push((reach, value, rule.then == class));
-                reach = reach.then(value, rule.then == class);
-            }
-            let with = rows.charge(word, reach.end(self.default == class));
-            let mut rest = Reach::start(u64::MAX).end(self.default == class);
-            for (saving, (before, value, is_right)) in savings.iter_mut().zip(steps.drain(..)).rev()
-            {
-                if before.passed & (value.0 | value.1) != 0 {
-                    *saving += rows.charge(word, before.join(rest)) as i64 - with as i64;
-                }
-                rest = Reach::start(u64::MAX).then(value, is_right).join(rest);
-            }
+        let tests = self.rules.iter().map(|rule| rows.shown(&rule.test)).collect_vec();
+        let (mut reach, mut befores) = (rows.kleene(&[]), Vec::new());
+        for (rule, test) in self.rules.iter().zip(&tests) {
+            befores.push(reach.clone());
+            reach.append(rows, test, rule.then);
         }
-        savings.iter().position_min().filter(|&idlest| savings[idlest] <= 0)
+        let with = reach.end(rows, self.default).cost(rows);
+        let (mut rest, mut idlest) = (rows.kleene(&[]).end(rows, self.default), None);
+        for (at, before) in befores.into_iter().enumerate().rev() {
+            let ClassRule { test, then } = &self.rules[at];
+            let without = before.join(&rest).cost(rows);
+            let shortfall = (with + rows.costs.size(test.len())).checked_sub(without);
+            idlest = idlest.max(shortfall.map(|shortfall| (shortfall, at)));
+            rest.prepend(rows, &tests[at], *then);
+        }
+        idlest.map(|(_, at)| at)
     }
 }

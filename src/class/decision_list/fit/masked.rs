@@ -4,12 +4,15 @@
 //! is exact, since no rule tests what the earlier ones have fixed. Longer tests can exclude each
 //! other, so there the counts only bound what one more rule does, and each path is followed exactly.
 
+use itertools::izip;
+
 use super::Steps;
+use super::splits::Splits;
 use super::states::States;
 use crate::logic::{Domain, Lit, Var, bits};
 use crate::search::fit::bound::{Child, Step};
 use crate::search::fit::matrix::Tally;
-use crate::search::fit::reach::{Reach, Rule};
+use crate::search::fit::reach::Rule;
 use crate::search::fit::{Cost, Stakes};
 
 /// Rows that pass every rule so far, by what those rules may have said about them.
@@ -25,6 +28,8 @@ pub struct Masked {
     sets: [Vec<u64>; 3],
     /// By class and set.
     tallies: Vec<[Tally; 3]>,
+    /// Of the outvoted rows that pass.
+    outvoted: Splits,
     /// By class, and by whether the rule gives that class.
     fates: Vec<[Fate; 2]>,
     examples: Option<Examples>,
@@ -63,6 +68,9 @@ impl Masked {
                 matrix.tally(rows, set, class, 0, tally);
             }
         }
+        let mut outvoted = rows.outvoted.clone();
+        bits::update(&mut outvoted, &self.sets[NOTHING], |a, b| a & b);
+        self.outvoted.count(steps, &outvoted);
         let failed: Vec<Lit> =
             rules.iter().filter(|rule| rule.0.len() == 1).map(|rule| !rule.0[0]).collect();
 
@@ -89,6 +97,8 @@ impl Masked {
             let all_bad =
                 |part: fn(&Fate) -> Cost| self.fates.iter().map(|f| part(&f[0])).sum::<Cost>();
             let (gain, bound) = (all_bad(|fate| fate.gain), all_bad(|fate| fate.bound));
+            // Outvoted rows mask nothing, so they split as complete rows do.
+            let owed = self.outvoted.total - self.outvoted.of(steps, number).held;
             let is_constant = || match test {
                 &[lit] => rows.domain.implied(&failed, lit).is_some(),
                 _ => {
@@ -97,7 +107,7 @@ impl Masked {
                 }
             };
             for (class, [bad, good]) in self.fates.iter().enumerate() {
-                let bound = paid + price + bound - bad.bound + good.bound;
+                let bound = paid + price + owed + bound - bad.bound + good.bound;
                 // A list is no worse without a rule that cannot save its price.
                 if bound >= limit || gain - bad.gain + good.gain <= price || is_constant() {
                     continue;
@@ -119,14 +129,14 @@ impl Masked {
     /// Sorts the rows that are still open into `sets`. Returns the cost of the others.
     fn run(&mut self, Steps { rows, .. }: Steps<'_>, rules: &[Rule<'_>]) -> Cost {
         self.sets.iter_mut().for_each(Vec::clear);
-        let mut settled = 0;
-        for (word, Reach { right, wrong, passed }) in rows.reach(rules).enumerate() {
-            self.sets[NOTHING].push(passed & !right & !wrong);
-            self.sets[RIGHT].push(passed & right & !wrong);
-            self.sets[WRONG].push(passed & !right & wrong);
-            settled += rows.charge(word, Reach { right, wrong: wrong & (right | !passed), passed });
+        let mut reach = rows.reach(rules);
+        for (right, wrong, passed) in izip!(&reach.right, &mut reach.wrong, &mut reach.passed) {
+            self.sets[NOTHING].push(*passed & !right & !*wrong);
+            self.sets[RIGHT].push(*passed & right & !*wrong);
+            self.sets[WRONG].push(*passed & !right & *wrong);
+            *wrong &= right | !std::mem::take(passed);
         }
-        settled
+        reach.cost(rows)
     }
 
     /// The state of a list is what it has done to the open rows, and which examples pass it.

@@ -8,6 +8,7 @@ mod draft;
 mod masked;
 mod offers;
 mod plain;
+mod splits;
 mod states;
 
 use std::cell::OnceCell;
@@ -15,21 +16,25 @@ use std::cell::OnceCell;
 use self::anneal::Annealer;
 use self::draft::Draft;
 use self::masked::Masked;
+use self::offers::Offers;
 use self::plain::Plain;
 use crate::error::Result;
 use crate::logic::{Hypothesis, Label, Lit, SeededRng};
 use crate::run::Deadline;
-use crate::search::fit::bound::{Best, Child, Found, Space, Step, minimise, turn};
+use crate::search::fit::bound::{Best, Child, Found, Space, Step, minimise};
 use crate::search::fit::matrix::{Matrix, count_terms};
 use crate::search::fit::reach::Rule;
 use crate::search::fit::rows::Rows;
 use crate::search::fit::{Cost, Problem};
 
 /// The most steps after one list that a proof goes through.
-const MAX_STEPS: usize = 1 << 22;
+const MAX_STEPS: usize = 1 << 20;
 
 /// The most tests times words of rows that a proof with longer tests lays out.
 const MAX_WORDS: usize = 1 << 24;
+
+/// With this many tests a node is so quick that every turn of the proof has one.
+const FEW_TESTS: usize = 1 << 14;
 
 /// The moves of the first guess.
 const FIRST_MOVES: usize = 16;
@@ -38,14 +43,15 @@ const FIRST_MOVES: usize = 16;
 pub fn fit(k: usize, sign: Option<bool>, problem: &Problem<'_>) -> Result<Found> {
     let (rows, deadline) = (Rows::new(problem, false)?, problem.deadline);
     let literals = if k == 0 { Vec::new() } else { rows.literals(sign) };
-    let k = k.min(rows.max_size);
+    let k = k.min(rows.max_size).min(rows.domain.width());
     let singles = Matrix::new(&rows, &literals, 1, deadline);
     let longer = OnceCell::new();
     let lists = Lists {
         rows: &rows,
-        is_binary: problem.stakes.len() == 2,
-        annealer: Annealer::new(&rows, &singles, sign.is_some()),
+        is_monotone: sign.is_some(),
+        offers: Offers::new(&rows, &singles),
         short: None,
+        floor: rows.unavoidable(),
         literals: &literals,
         k,
         singles: &singles,
@@ -87,10 +93,12 @@ impl<'a> Steps<'a> {
 
 struct Lists<'a> {
     rows: &'a Rows,
-    is_binary: bool,
-    annealer: Annealer<'a>,
+    is_monotone: bool,
+    offers: Offers<'a>,
     /// The best list of single literals, where longer tests are allowed.
     short: Option<Draft>,
+    /// What every list pays.
+    floor: Cost,
     literals: &'a [Lit],
     k: usize,
     singles: &'a Matrix,
@@ -102,14 +110,35 @@ struct Lists<'a> {
 }
 
 impl<'a> Lists<'a> {
+    /// The nodes that the proof may visit after a guess of so many `passes` over the rows. It gets
+    /// more the further it has come, and fewer while guesses still gain.
+    fn turn(&self, passes: usize, has_gained: bool, best: &Best) -> usize {
+        let gap = |cost: Cost| cost.saturating_sub(self.floor) as f64;
+        let progress = (gap(best.lower_bound) / gap(best.cost).max(1.0)).min(1.0);
+        let share =
+            (0.5 + 64.0 * progress * progress * progress) / if has_gained { 4.0 } else { 1.0 };
+        // A node counts all tests, and a pass only the literals.
+        let (literals, tests) = (self.literals.len(), count_terms(self.literals.len(), self.k));
+        let nodes = share * (passes * literals) as f64 / tests.max(1) as f64;
+        nodes as usize + usize::from(tests <= FEW_TESTS)
+    }
+
     fn steps(&self) -> Steps<'a> {
         let all = || Matrix::new(self.rows, self.literals, self.k, self.deadline);
         let matrix = if self.k > 1 { self.longer.get_or_init(all) } else { self.singles };
         Steps { rows: self.rows, matrix }
     }
 
-    fn offer(&self, draft: &Draft, best: &mut Best) {
-        best.offer((draft.hypothesis(self.rows, self.is_binary), draft.cost));
+    fn anneal(
+        &mut self,
+        start: Draft,
+        k: usize,
+        moves: usize,
+        best: &mut Best,
+        rng: &mut SeededRng,
+    ) -> Draft {
+        let Self { rows, is_monotone, ref mut offers, .. } = *self;
+        Annealer { rows, offers, k, is_monotone, best, rng }.run(start, moves)
     }
 }
 
@@ -126,7 +155,7 @@ impl Space for Lists<'_> {
     fn hypothesis(&mut self, path: &[Step]) -> (Hypothesis, Cost) {
         let rules = if path.is_empty() { Vec::new() } else { self.steps().rules(path) };
         let draft = Draft::of(self.rows, &rules);
-        (draft.hypothesis(self.rows, self.is_binary), draft.cost)
+        (draft.hypothesis(self.rows), draft.cost)
     }
 
     fn merged(&self, step: Step) -> Option<Step> {
@@ -142,24 +171,13 @@ impl Space for Lists<'_> {
 
     fn guess(&mut self, effort: usize, best: &mut Best, rng: &mut SeededRng) -> usize {
         let (before, moves) = (best.cost, FIRST_MOVES * effort);
-        let known = Draft::read(self.rows, &best.hypothesis);
-        let mut passes = 0;
         // Single literals get their own search, so that allowing longer tests loses nothing.
         if self.k > 1 {
             let start = self.short.take().unwrap_or_else(|| Draft::of(self.rows, &[]));
-            let short = self.annealer.run(start, 1, moves / 2, best, rng);
-            self.offer(&short, best);
-            passes += self.annealer.take_passes();
-            self.short = Some(short);
+            self.short = Some(self.anneal(start, 1, moves, best, rng));
         }
-        let start = self.short.clone().filter(|short| short.cost < known.cost).unwrap_or(known);
-        let found = self.annealer.run(start, self.k, moves, best, rng);
-        self.offer(&found, best);
-        passes += self.annealer.take_passes();
-        // A node costs as much as a pass for each literal's worth of tests.
-        let tests = count_terms(self.literals.len(), self.k);
-        let nodes = passes * self.literals.len() / tests.max(1);
-        // While guesses still gain, a proof is far off.
-        if best.cost < before { nodes / 4 + 1 } else { turn(nodes) }
+        self.anneal(Draft::read(self.rows, &best.hypothesis), self.k, moves, best, rng);
+        let passes = std::mem::take(&mut self.offers.passes);
+        self.turn(passes, best.cost < before, best)
     }
 }

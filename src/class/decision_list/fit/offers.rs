@@ -2,11 +2,13 @@
 //!
 //! Masked tests are taken as independent, so what it finds is only a proposal.
 
+use std::ops::Range;
+
 use itertools::izip;
 
-use crate::logic::{Label, Lit};
+use crate::logic::{Label, Lit, bits};
 use crate::search::fit::matrix::{Matrix, Tally, extends};
-use crate::search::fit::reach::Rule;
+use crate::search::fit::reach::{Reach, Rule};
 use crate::search::fit::rows::Rows;
 use crate::search::fit::{CONFLICT, Cost};
 
@@ -73,9 +75,39 @@ impl Changes {
         }
     }
 
+    /// What the masked rows add for a test whose plane is among those with this `mask`, and for its negation.
     #[inline]
-    fn of(&self, matrix: &Matrix, test: usize) -> f32 {
-        matrix.read(test, &self.sure, self.total).0 + matrix.read(test, &self.unsure, 0.0).1
+    fn offsets(&self, mask: usize) -> [f32; 2] {
+        [self.unsure[mask], self.total - self.sure[mask] + self.unsure[mask]]
+    }
+}
+
+/// By plane: the best relief of its test so far, and the class that gives it.
+#[derive(Default)]
+struct Leaders {
+    reliefs: Vec<f32>,
+    classes: Vec<u32>,
+}
+
+/// Lets `class` lead where its `relief` is better: for the tests, and for their negations.
+#[multiversion::multiversion(targets("x86_64+avx2"))]
+fn contest(
+    leaders: &mut [Leaders; 2],
+    runs: &[(Range<usize>, usize)],
+    relief: &Changes,
+    class: u32,
+) {
+    for (planes, mask) in runs {
+        for (leaders, offset, sign) in izip!(&mut *leaders, relief.offsets(*mask), [1.0, -1.0]) {
+            let (reliefs, classes) =
+                (&mut leaders.reliefs[planes.clone()], &mut leaders.classes[planes.clone()]);
+            for (best, leader, sure) in izip!(reliefs, classes, &relief.sure[planes.clone()]) {
+                let relief = offset + sign * sure;
+                let is_better = u32::from(relief < *best).wrapping_neg();
+                *leader = class & is_better | *leader & !is_better;
+                *best = if relief < *best { relief } else { *best };
+            }
+        }
     }
 }
 
@@ -93,26 +125,29 @@ pub struct Offers<'a> {
     harm: Changes,
     /// What being right on one class changes in that.
     relief: Changes,
-    /// By literal: the best such relief, and its class.
-    best: Vec<(f32, Label)>,
+    leaders: [Leaders; 2],
+    runs: Vec<(Range<usize>, usize)>,
     pub passes: usize,
 }
 
 impl<'a> Offers<'a> {
     /// `matrix` has a test for each literal.
     pub fn new(rows: &'a Rows, matrix: &'a Matrix) -> Self {
-        let (tally, harm, relief, best, passes) = Default::default();
-        Self { rows, matrix, tally, harm, relief, best, passes }
+        let (tally, harm, relief, leaders, passes) = Default::default();
+        Self { rows, matrix, tally, harm, relief, leaders, runs: matrix.runs(), passes }
     }
 
     /// The best literal to add in `slot` among those that are `allowed` and seem to change a cost.
     pub fn best(&mut self, slot: Slot<'_>, allowed: impl Fn(Lit) -> bool) -> Option<Offer> {
-        let Self { rows, matrix, tally, harm, relief, best, passes } = self;
+        let Self { rows, matrix, tally, harm, relief, leaders, runs, passes } = self;
         *passes += 1;
         let layers = layers(rows, slot);
         harm.clear(matrix.planes());
-        best.clear();
-        best.resize(matrix.tests.len(), (0.0, 0));
+        for Leaders { reliefs, classes } in leaders.iter_mut() {
+            reliefs.clear();
+            reliefs.resize(matrix.planes(), 0.0);
+            classes.resize(matrix.planes(), 0);
+        }
         for (class, stratum) in rows.classes.iter().enumerate() {
             let has_rows =
                 |layer: &&Layer| layer.rows[stratum.words.clone()].iter().any(|&w| w != 0);
@@ -127,20 +162,22 @@ impl<'a> Offers<'a> {
                 harm.add(tally, unit * sure[0], unit * unsure[0]);
                 relief.add(tally, unit * (sure[1] - sure[0]), unit * (unsure[1] - unsure[0]));
             }
-            for (test, best) in best.iter_mut().enumerate() {
-                let relief = relief.of(matrix, test);
-                *best = if relief < best.0 { (relief, class as Label) } else { *best };
-            }
+            contest(leaders, runs, relief, class as u32);
         }
-        let mut found: Option<Offer> = None;
-        for (test, &lit, &(relief, class)) in izip!(0.., matrix.tests.items(), best.iter()) {
-            let change = harm.of(matrix, test) + relief;
-            if found.is_none_or(|found| change < found.change)
+        let (mut found, mut least) = (None, f32::MAX);
+        for (test, &lit) in matrix.tests.items().iter().enumerate() {
+            let (plane, is_negated) = matrix.plane(test);
+            let leaders = &leaders[usize::from(is_negated)];
+            let relief = leaders.reliefs[plane];
+            let sure = matrix.read(test, &harm.sure, harm.total).0;
+            let change = sure + matrix.read(test, &harm.unsure, 0.0).1 + relief;
+            if change < least
                 && relief < 0.0
                 && allowed(lit)
                 && extends(&rows.domain, slot.term, lit)
             {
-                found = Some(Offer { lit, class, change });
+                found = Some(Offer { lit, class: leaders.classes[plane] as Label, change });
+                least = change;
             }
         }
         found
@@ -156,21 +193,23 @@ fn layers(rows: &Rows, slot: Slot<'_>) -> Vec<Layer> {
     let words = rows.live.len();
     // By the outcome before the rule, or 3 where its test is already masked; and by that at the end.
     let mut sets: [[Vec<u64>; 3]; 4] = Default::default();
-    for word in 0..words {
-        let before = rows.kleene(slot.before, word);
-        let (sure, unsure) = rows.term(slot.term, word);
-        if before.passed & (sure | unsure) == 0 {
-            continue;
+    let (before, term) = (rows.kleene(slot.before), rows.shown(slot.term));
+    let after = match slot.rest {
+        Rest::Rules(rules, default) => before.clone().join(&rows.kleene(rules).end(rows, default)),
+        Rest::Unknown(_) => {
+            let mut after = before.clone();
+            bits::update(&mut after.right, &before.passed, |a, b| a | b);
+            after
         }
-        let after = match slot.rest {
-            Rest::Rules(rules, default) => {
-                before.join(rows.kleene(rules, word).end(default == rows.class_of[word]))
-            }
-            Rest::Unknown(_) => before.end(true),
+    };
+    for word in (0..words).filter(|&word| before.passed[word] & !term.fails[word] != 0) {
+        let having = |reach: &Reach, (right, wrong): Outcome| {
+            let only = |set: u64, wanted: bool| if wanted { set } else { !set };
+            only(reach.right[word], right) & only(reach.wrong[word], wrong)
         };
-        let only = |set: u64, wanted: bool| if wanted { set } else { !set };
-        let starts = BEFORE.map(|(r, w)| sure & only(before.right, r) & only(before.wrong, w));
-        let ends = AFTER.map(|(r, w)| before.passed & only(after.right, r) & only(after.wrong, w));
+        let starts = BEFORE.map(|outcome| term.holds[word] & having(&before, outcome));
+        let ends = AFTER.map(|outcome| before.passed[word] & having(&after, outcome));
+        let unsure = !term.holds[word] & !term.fails[word];
         for (sets, start) in sets.iter_mut().zip(starts.into_iter().chain([unsure])) {
             for (set, end) in sets.iter_mut().zip(ends).filter(|(_, end)| start & end != 0) {
                 set.resize(words, 0);

@@ -1,25 +1,17 @@
 //! The steps of a proof where no cell is masked, so that a rule settles every row that it meets.
 
-use itertools::izip;
+use std::cmp::Reverse;
 
 use super::Steps;
+use super::splits::{Split, Splits};
 use super::states::States;
 use crate::logic::{Lit, Var, bits};
 use crate::search::fit::Cost;
 use crate::search::fit::bound::{Child, Step};
-use crate::search::fit::matrix::Tally;
+use crate::search::fit::rows::Rows;
 
-/// What the rows on each side of a test weigh.
-#[derive(Clone, Copy, Default)]
-struct Split {
-    /// All that it holds on.
-    held: Cost,
-    /// The heaviest class among them, and which it is.
-    right: Cost,
-    class: usize,
-    /// The heaviest class among the others.
-    default: Cost,
-}
+/// The most rules that each is compared with.
+const MAX_RIVALS: usize = 48;
 
 #[derive(Default)]
 pub struct Plain {
@@ -29,10 +21,13 @@ pub struct Plain {
     /// Rule by rule and word by word: the rows that the rule settles.
     catches: Vec<u64>,
     scratch: Vec<u64>,
-    tally: Tally,
-    splits: Vec<Split>,
-    /// By test: what the outvoted rows that pass it weigh.
-    outvoted: Vec<Cost>,
+    splits: Splits,
+    /// Of the outvoted rows that pass the path.
+    outvoted: Splits,
+    /// The rules that a longer list may have next, with the numbers of their tests.
+    candidates: Vec<(usize, Split, Child)>,
+    /// The first of them that no other beats.
+    rivals: Vec<(usize, Split)>,
 }
 
 impl Plain {
@@ -46,38 +41,81 @@ impl Plain {
         let Steps { rows, matrix } = steps;
         let (size, price) = (steps.size(path), rows.costs.literal);
         let paid = rows.set_aside + rows.costs.size(size) + self.run(steps, path);
-        let slack = limit.saturating_sub(paid + price);
-        let is_last = slack <= price || size + 1 == rows.max_size;
-        if is_last && !self.may_finish(steps, slack)
-            || !self.states.is_new(rows, &self.live, paid, size)
-            || self.has_idle_rule(steps, path)
-        {
+        if !self.states.is_new(rows, &self.live, paid, size) || self.has_idle_rule(steps, path) {
             return;
         }
+        let slack = limit.saturating_sub(paid + price);
+        if (slack <= price || size + 1 == rows.max_size) && !self.may_finish(steps, slack) {
+            return;
+        }
+        self.splits.count(steps, &self.live);
         self.scratch.clone_from(&self.live);
-        let total = self.split(steps);
-        self.count_outvoted(steps);
-        for (number, (test, split)) in matrix.tests.iter().zip(&self.splits).enumerate() {
-            let (size, own_price) = (size + test.len(), rows.costs.size(test.len()));
-            let settled = paid + own_price + split.held - split.right;
+        bits::update(&mut self.scratch, &rows.outvoted, |a, b| a & b);
+        self.outvoted.count(steps, &self.scratch);
+        let with_one_rule = paid + price + self.splits.least_loss();
+
+        self.candidates.clear();
+        for (number, test) in matrix.tests.iter().enumerate() {
+            let (split, own_price) = (self.splits.of(steps, number), rows.costs.size(test.len()));
+            let settled = paid + own_price + split.conflicts();
             // A list is no worse without a rule that cannot save its price.
-            if settled >= limit || split.right <= own_price || size > rows.max_size {
+            if settled >= limit || split.right <= own_price || size + test.len() > rows.max_size {
                 continue;
             }
-            let least = settled + total - split.held - split.default;
-            let outvoted = self.outvoted.get(number).unwrap_or(&0);
-            // A further rule saves at most all but the outvoted rows.
-            let bound = if size == rows.max_size { Cost::MAX } else { settled + outvoted + price };
+            let least = settled + self.splits.total - split.held - split.default;
+            let floor = settled + self.outvoted.total - self.outvoted.of(steps, number).held;
+            // Before a last rule, this one saves no more than the rows that it gets right.
+            let one_more =
+                (floor + price).max((with_one_rule + own_price).saturating_sub(split.right));
+            let bound = match rows.max_size - size - test.len() {
+                0 => Cost::MAX,
+                1 => one_more,
+                _ => one_more.min(floor + 2 * price),
+            };
             if least.min(bound) < limit && !self.has_better_cut(steps, number) {
-                let step = steps.step(number, split.class);
-                children.push(Child { step, estimate: least, least, bound });
+                let step = steps.step(number, self.splits.class(steps, number));
+                self.candidates.push((
+                    number,
+                    split,
+                    Child { step, estimate: least, least, bound },
+                ));
+            }
+        }
+        self.keep_unbeaten(steps, children);
+    }
+
+    /// A rule beats another if it loses no more, even counting all rows that only the other settles.
+    fn keep_unbeaten(&mut self, steps: Steps<'_>, children: &mut Vec<Child>) {
+        let Steps { rows, matrix } = steps;
+        self.candidates.sort_unstable_by_key(|&(test, split, _)| {
+            (split.conflicts(), Reverse(split.held), test)
+        });
+        self.rivals.clear();
+        self.catches.clear();
+        let words = self.live.len();
+        for &(test, split, child) in &self.candidates {
+            self.scratch.clone_from(&self.live);
+            narrow(rows, &mut self.scratch, &matrix.tests[test]);
+            let beats = |(&(other, rival), caught): (&(usize, Split), &[u64])| {
+                let lead = split.conflicts() - rival.conflicts();
+                split.held <= rival.held + lead
+                    && matrix.tests[other].len() <= matrix.tests[test].len()
+                    && is_within(rows, &self.scratch, caught, lead)
+            };
+            if self.rivals.iter().zip(self.catches.chunks(words)).any(beats) {
+                continue;
+            }
+            children.push(child);
+            if self.rivals.len() < MAX_RIVALS {
+                self.rivals.push((test, split));
+                self.catches.extend(&self.scratch);
             }
         }
     }
 
     /// Fills `live` and `catches`. Returns the cost of the conflicts.
-    fn run(&mut self, Steps { rows, matrix }: Steps<'_>, path: &[Step]) -> Cost {
-        let steps = Steps { rows, matrix };
+    fn run(&mut self, steps: Steps<'_>, path: &[Step]) -> Cost {
+        let Steps { rows, matrix } = steps;
         self.live.clone_from(&rows.live);
         self.scratch.clear();
         self.scratch.resize(rows.live.len(), 0);
@@ -85,14 +123,11 @@ impl Plain {
         for &step in path {
             let (test, class) = steps.split(step);
             self.catches.extend(&self.live);
-            for &lit in &matrix.tests[test] {
-                let from = self.catches.len() - rows.live.len();
-                bits::update(&mut self.catches[from..], rows.columns.shown(lit), |a, b| a & b);
-            }
-            let caught = &self.catches[self.catches.len() - rows.live.len()..];
+            let from = self.catches.len() - rows.live.len();
+            let caught = &mut self.catches[from..];
+            narrow(rows, caught, &matrix.tests[test]);
             bits::update(&mut self.live, caught, |a, b| a & !b);
-            let own = rows.classes[usize::from(class)].words.clone();
-            for others in [0..own.start, own.end..caught.len()] {
+            for (others, _) in rows.around(class).into_iter().filter(|(_, is_own)| !is_own) {
                 bits::update(&mut self.scratch[others.clone()], &caught[others], |a, b| a | b);
             }
         }
@@ -115,9 +150,7 @@ impl Plain {
                 return true;
             }
             self.scratch.fill(u64::MAX);
-            for &lit in test {
-                bits::update(&mut self.scratch, rows.columns.shown(lit), |a, b| a & b);
-            }
+            narrow(rows, &mut self.scratch, test);
             bits::update(&mut later, &self.scratch, |a, b| a & !b);
             let words = own.words.clone();
             bits::update(&mut later[words.clone()], &self.scratch[words], |a, b| a | b);
@@ -144,51 +177,13 @@ impl Plain {
         if 2 * taken > self.live.len() {
             return true;
         }
-        let total = self.split(steps);
-        self.splits.iter().any(|split| total - split.right - split.default < slack)
-    }
-
-    /// Fills `splits` for the rows in `scratch`, and returns their weight.
-    fn split(&mut self, Steps { rows, matrix }: Steps<'_>) -> Cost {
-        self.splits.clear();
-        self.splits.resize(matrix.tests.len(), Split::default());
-        let mut total = 0;
-        for (class, stratum) in rows.classes.iter().enumerate() {
-            if bits::is_empty(&self.scratch[stratum.words.clone()]) {
-                continue;
-            }
-            matrix.tally(rows, &self.scratch, class, 0, &mut self.tally);
-            let (Tally { counts, total: all }, each) = (&self.tally, stratum.stakes.conflict);
-            total += all * each;
-            for (test, split) in self.splits.iter_mut().enumerate() {
-                let held = matrix.read(test, counts, *all).0 * each;
-                split.held += held;
-                split.class = if held > split.right { class } else { split.class };
-                split.right = split.right.max(held);
-                split.default = split.default.max(all * each - held);
-            }
-        }
-        total
-    }
-
-    fn count_outvoted(&mut self, Steps { rows, matrix }: Steps<'_>) {
-        self.outvoted.clear();
-        bits::update(&mut self.scratch, &rows.outvoted, |a, b| a & b);
-        for (class, stratum) in rows.classes.iter().enumerate() {
-            if bits::is_empty(&self.scratch[stratum.words.clone()]) {
-                continue;
-            }
-            self.outvoted.resize(matrix.tests.len(), 0);
-            matrix.tally(rows, &self.scratch, class, 0, &mut self.tally);
-            let Tally { counts, total } = &self.tally;
-            for (test, weight) in izip!(0.., &mut self.outvoted) {
-                *weight += (total - matrix.read(test, counts, *total).0) * stratum.stakes.conflict;
-            }
-        }
+        self.splits.count(steps, &self.scratch);
+        self.splits.least_loss() < slack
     }
 
     /// Whether the test is a cut, and the next cut either adds no conflict or sheds only conflicts.
-    fn has_better_cut(&self, Steps { rows, matrix }: Steps<'_>, number: usize) -> bool {
+    fn has_better_cut(&self, steps: Steps<'_>, number: usize) -> bool {
+        let Steps { rows, matrix } = steps;
         let &[lit] = &matrix.tests[number] else { return false };
         let Some(chain) = rows.domain.chain_of(lit.var()) else { return false };
         let neighbour = |is_wider: bool| {
@@ -198,10 +193,31 @@ impl Plain {
                 Var::from_index(chain.contains(&at).then_some(at)?).lit(lit.is_positive());
             // Single literals come first, in order.
             let mut near = number.saturating_sub(2)..matrix.tests.len().min(number + 3);
-            near.find(|&other| matrix.tests[other] == [cut]).map(|other| self.splits[other])
+            near.find(|&other| matrix.tests[other] == [cut])
+                .map(|other| self.splits.of(steps, other))
         };
-        let own = self.splits[number];
-        neighbour(true).is_some_and(|wider| wider.held - wider.right == own.held - own.right)
+        let own = self.splits.of(steps, number);
+        neighbour(true).is_some_and(|wider| wider.conflicts() == own.conflicts())
             || neighbour(false).is_some_and(|less| less.right == own.right && less.held < own.held)
     }
+}
+
+/// Keeps the rows of `set` on which `test` holds.
+fn narrow(rows: &Rows, set: &mut [u64], test: &[Lit]) {
+    test.iter().for_each(|&lit| bits::update(set, rows.columns.shown(lit), |a, b| a & b));
+}
+
+/// Whether the rows of `set` outside `other` weigh at most `spare`.
+#[multiversion::multiversion(targets("x86_64+popcnt"))]
+fn is_within(rows: &Rows, set: &[u64], other: &[u64], spare: Cost) -> bool {
+    let mut outside = 0;
+    for class in &rows.classes {
+        for word in class.words.clone() {
+            outside += rows.weigh(word, set[word] & !other[word]) * class.stakes.conflict;
+            if outside > spare {
+                return false;
+            }
+        }
+    }
+    true
 }

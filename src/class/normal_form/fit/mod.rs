@@ -45,17 +45,17 @@ struct Price {
 }
 
 /// What one more literal in the open term does.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Effect {
     price: Price,
     /// The least that the negative rows cost for which the open term is still to blame.
     owed: Cost,
-    /// By how much the literal lowers that.
-    gain: Cost,
 }
 
 struct Survey {
     effects: Vec<Effect>,
+    /// What the open term owes without one more literal.
+    debt: Cost,
     /// What the finished terms cost on the negative rows, whatever follows.
     kept: Cost,
     /// The rows on which the open term is 1 and every finished term 0.
@@ -64,9 +64,15 @@ struct Survey {
 
 impl Price {
     fn add(&mut self, other: Self, times: Cost) {
-        self.estimate += other.estimate * times;
-        self.least += other.least * times;
-        self.lost += other.lost * times;
+        self.estimate = self.estimate.wrapping_add(other.estimate.wrapping_mul(times));
+        self.least = self.least.wrapping_add(other.least.wrapping_mul(times));
+        self.lost = self.lost.wrapping_add(other.lost.wrapping_mul(times));
+    }
+
+    /// The change from `other`. It wraps around where it is negative, and sums wrap back.
+    fn minus(mut self, other: Self) -> Self {
+        self.add(other, Cost::MAX);
+        self
     }
 }
 
@@ -161,7 +167,7 @@ impl<'a> Terms<'a> {
             });
             kept += counts[0] * if covered { conflict } else { spoilt * Cost::from(doubted) };
         }
-        let mut effects = vec![Effect { price, owed: 0, gain: 0 }; self.matrix.tests.len() - first];
+        let (mut effects, mut debt) = (vec![Effect::default(); self.matrix.tests.len() - first], 0);
         for group in groups.iter().filter(|group| !bits::is_empty(&group.rows)) {
             let (counts, before) =
                 ([0, 1].map(|class| rows.count(&group.rows, class)), doubts(group.doubted));
@@ -169,27 +175,31 @@ impl<'a> Terms<'a> {
             let (masked_debt, held_debt) =
                 (spoilt - floor, if group.masked { spoilt } else { conflict } - floor);
             kept += counts[0] * floor;
-            for label in [false, true] {
+            debt += counts[0] * held_debt;
+            for label in [false, true].into_iter().filter(|&label| counts[usize::from(label)] > 0) {
                 let (failed, masked) =
                     (self.price(label, false, before), self.price(label, false, before + 1));
                 let held = if group.masked { masked } else { self.price(label, true, 0) };
                 self.matrix.tally(rows, &group.rows, label.into(), first, &mut self.tally);
+                price.add(failed, counts[usize::from(label)]);
+                let (held, masked) = (held.minus(failed), masked.minus(failed));
+                let [held_debt, masked_debt] =
+                    if label { [0; 2] } else { [held_debt, masked_debt] };
+                let Tally { counts, total } = &self.tally;
                 for (effect, test) in effects.iter_mut().zip(first..) {
-                    let (sure, unsure) =
-                        self.matrix.read(test, &self.tally.counts, self.tally.total);
-                    let excluded = counts[usize::from(label)] - sure - unsure;
+                    let (sure, unsure) = self.matrix.read(test, counts, *total);
                     effect.price.add(held, sure);
-                    effect.price.add(masked, unsure);
-                    effect.price.add(failed, excluded);
-                    if !label {
-                        effect.owed += sure * held_debt + unsure * masked_debt;
-                        effect.gain += excluded * held_debt + unsure * (held_debt - masked_debt);
+                    effect.owed += sure * held_debt;
+                    if !rows.complete {
+                        effect.price.add(masked, unsure);
+                        effect.owed += unsure * masked_debt;
                     }
                 }
             }
         }
         let [Group { rows: covered, .. }, ..] = groups;
-        Survey { effects, kept, covered }
+        effects.iter_mut().for_each(|effect| effect.price.add(price, 1));
+        Survey { effects, debt, kept, covered }
     }
 
     /// Lists the literals from `first` on that can be added to `open`, which follows `finished`.
@@ -206,32 +216,31 @@ impl<'a> Terms<'a> {
         if size > self.rows.max_size {
             return;
         }
-        let Survey { effects, kept, mut covered } = self.survey(finished, open, first);
+        let Survey { effects, debt, kept, mut covered } = self.survey(finished, open, first);
         let (rows, costs, known) = (self.rows, self.rows.costs, self.literals(open));
         let paid = rows.set_aside + costs.size(size);
         let is_last = finished.len() + 1 == self.k;
         // Where abstentions cost no more than conflicts and terms cannot conspire, the gain is all that a literal saves.
         let gain_is_all = costs.abstention <= CONFLICT && (self.k == 1 || rows.complete);
         let is_viable = |effect: &Effect| {
-            let is_idle = gain_is_all && effect.gain <= costs.literal && !open.is_empty();
+            let is_idle = gain_is_all && debt - effect.owed <= costs.literal && !open.is_empty();
             !is_idle && (!is_last || paid + kept + effect.price.lost < limit)
         };
         let viable = || effects.iter().enumerate().filter(|(_, effect)| is_viable(effect));
         let mut later_gain =
-            viable().filter(|_| !ordered).map(|(_, effect)| effect.gain).max().unwrap_or(0);
-        for (at, &Effect { price, owed, gain }) in viable().rev() {
+            viable().filter(|_| !ordered).map(|(_, effect)| debt - effect.owed).max().unwrap_or(0);
+        let mut is_any_stuck = true;
+        for (at, &Effect { price, owed }) in viable().rev() {
             let test = first + at;
             // The negative rows that neither this literal nor a later one excludes stay conflicts.
             let mut stuck = 0;
-            if ordered && is_last {
+            if ordered && is_last && is_any_stuck {
                 let (negatives, lit) = (&rows.classes[0], self.matrix.tests[test][0]);
                 let words = negatives.words.clone();
-                bits::update(
-                    &mut covered[words.clone()],
-                    &rows.columns.shown(lit)[words],
-                    |a, b| a & b,
-                );
+                let shown = &rows.columns.shown(lit)[words.clone()];
+                bits::update(&mut covered[words], shown, |a, b| a & b);
                 stuck = rows.count(&covered, 0) * negatives.stakes.conflict;
+                is_any_stuck = stuck > 0;
             }
             // Each further literal has its price, and saves no more than it would now.
             let mend = |owed: Cost| match later_gain {
@@ -250,14 +259,17 @@ impl<'a> Terms<'a> {
                 let step = (2 * test + usize::from(open.is_empty())) as Step;
                 children.push(Child { step, estimate: paid + price.estimate, least, bound });
             }
-            later_gain = later_gain.max(gain);
+            later_gain = later_gain.max(debt - owed);
         }
     }
 
     fn priced(&self, terms: &[Vec<usize>]) -> (Hypothesis, Cost) {
         let terms: Vec<Vec<Lit>> = terms.iter().map(|term| self.literals(term)).collect();
         let rules: Vec<_> = terms.iter().map(|term| (&term[..], 1)).collect();
-        (self.form.formula(&terms).into(), self.rows.costs_by_default(&rules)[0])
+        (
+            self.form.formula(&terms).into(),
+            self.rows.costs_by_default(&rules, &self.rows.reach(&rules))[0],
+        )
     }
 }
 
