@@ -3,3 +3,4 @@
 mod applying;
 mod optimum;
 mod reading;
+mod searching;

@@ -81,11 +81,17 @@ impl Plain {
                 ));
             }
         }
-        self.keep_unbeaten(steps, children);
+        self.keep_unbeaten(steps, paid, size, children);
     }
 
     /// A rule beats another if it loses no more, even counting all rows that only the other settles.
-    fn keep_unbeaten(&mut self, steps: Steps<'_>, children: &mut Vec<Child>) {
+    fn keep_unbeaten(
+        &mut self,
+        steps: Steps<'_>,
+        paid: Cost,
+        size: usize,
+        children: &mut Vec<Child>,
+    ) {
         let Steps { rows, matrix } = steps;
         self.candidates.sort_unstable_by_key(|&(test, split, _)| {
             (split.conflicts(), Reverse(split.held), test)
@@ -96,13 +102,22 @@ impl Plain {
         for &(test, split, child) in &self.candidates {
             self.scratch.clone_from(&self.live);
             narrow(rows, &mut self.scratch, &matrix.tests[test]);
-            let beats = |(&(other, rival), caught): (&(usize, Split), &[u64])| {
+            let beats = |&(&(other, rival), caught): &(&(usize, Split), &[u64])| {
                 let lead = split.conflicts() - rival.conflicts();
                 split.held <= rival.held + lead
                     && matrix.tests[other].len() <= matrix.tests[test].len()
                     && is_within(rows, &self.scratch, caught, lead)
             };
-            if self.rivals.iter().zip(self.catches.chunks(words)).any(beats) {
+            if let Some((&(_, rival), _)) =
+                self.rivals.iter().zip(self.catches.chunks(words)).find(beats)
+            {
+                // Other orders of these rules are beaten too. After a tie, the rival could be one of them.
+                if (rival.held, rival.right) != (split.held, split.right) {
+                    let length = matrix.tests[test].len();
+                    let paid = paid + rows.costs.size(length) + split.conflicts();
+                    bits::update(&mut self.scratch, &self.live, |caught, live| live & !caught);
+                    self.states.is_new(rows, &self.scratch, paid, size + length);
+                }
                 continue;
             }
             children.push(child);

@@ -1,4 +1,4 @@
-//! The states that a proof has gone on from.
+//! The states that a proof has gone on from, or has ruled out.
 //!
 //! Lists that leave the rows in the same state have the same future, so only the cheapest needs
 //! one. Ties go to the shorter list. Every other reason to drop a list names one that is no dearer
