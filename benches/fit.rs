@@ -35,6 +35,17 @@ pub fn benches(criterion: &mut Criterion) {
         group.throughput(Throughput::Bytes(text.len() as u64));
         group.bench_function(words.join("-"), |bencher| bencher.iter(|| read(&text)));
     }
+    let rng = &mut seeded(0, 1);
+    let mut row = |row: usize| {
+        format!(
+            "{},{}\n",
+            (0..50).map(|_| f64::from(rng.random_range(0..1_000_000)) / 1e3).format(","),
+            row % 2
+        )
+    };
+    let text = (0..20_000).map(&mut row).join("");
+    group.throughput(Throughput::Bytes(text.len() as u64));
+    group.bench_function("numbers", |bencher| bencher.iter(|| read(&text)));
     group.finish();
     let sample = read(&noisy_table(400, 12, ["0", "1"])).sample;
     for family in [Family::Conjunction, Family::DecisionList(1), Family::Parity] {

@@ -9,7 +9,7 @@ use super::output;
 use crate::cli::common::{Common, Exit, unlimited};
 use crate::cli::data::FormulaArgs;
 use crate::cli::target;
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::eval::Stages;
 use crate::eval::cost::{Measurement, Workload};
 use crate::formats::Input;
@@ -102,6 +102,10 @@ fn measure(input: &Input, args: &Args, common: &Common) -> Result<Vec<[Measureme
         common.deadline(),
     )?
     .unmatched();
+    ensure!(
+        subject.indicators.is_empty(),
+        "bench times formulas, and this rule names many classes"
+    );
     let (file, rng) = (input.name(), &mut seeded(common.seed, 0));
     let workload = Workload::new(
         &subject.formula,

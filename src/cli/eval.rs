@@ -4,7 +4,6 @@ use std::io;
 use std::io::Write;
 use std::path::PathBuf;
 
-use itertools::Itertools;
 use serde::Serialize;
 
 use crate::cli::common::{Common, Exit, unlimited};
@@ -23,7 +22,8 @@ use crate::words::{counted, printable};
 Examples:
   autodidact eval model.cnf rows.obs
   echo 'a 3 -7 0' | autodidact eval model.cnf - --format cubes --explain --implied
-  autodidact eval rule.json new.csv --fill filled.csv")]
+  autodidact eval rule.json new.csv --fill filled.csv
+  autodidact eval rule.json new.csv --annotate reasons.csv")]
 pub struct Args {
     /// A DIMACS, text or JSON formula, or a saved hypothesis
     formula: Input,
@@ -32,7 +32,7 @@ pub struct Args {
     /// auto; solver, a plain solver loop; or kleene, which is inexact: its * may hide a 0 or a 1
     #[arg(long, value_name = "METHOD", default_value = "auto")]
     method: Method,
-    /// Show a minimal set of cells that forces a 0 or 1, and two completions that differ for a *
+    /// Show a minimal set of cells that forces a 0 or 1, and for a * two completions that differ and the columns to measure
     #[arg(long)]
     explain: bool,
     /// Show the hidden attributes that must take one value if the formula is to hold
@@ -44,6 +44,9 @@ pub struct Args {
     /// Write the table with its missing targets recovered [default: to standard output]
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", conflicts_with_all = ["explain", "implied", "certify"])]
     fill: Option<PathBuf>,
+    /// Write the table with each row's prediction and its reason [default: to standard output]
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", conflicts_with_all = ["fill", "implied", "certify"])]
+    annotate: Option<PathBuf>,
     #[command(flatten)]
     reading: FormulaArgs,
     #[command(flatten)]
@@ -51,7 +54,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args, common: &Common) -> Result<Exit> {
-    let Args { formula, rows, method, explain, implied, certify, fill, reading, data } = args;
+    let Args { formula, rows, method, explain, implied, certify, fill, annotate, reading, data } =
+        args;
     let options = EvalOptions {
         method,
         explain,
@@ -66,7 +70,7 @@ pub fn run(args: Args, common: &Common) -> Result<Exit> {
     }
     target::spare_stream(&rows)?;
     let mut summary = EvalSummary::default();
-    let ended = if let Some(path) = &fill {
+    let ended = if let Some(path) = fill.as_ref().or(annotate.as_ref()) {
         let own = rows.extension();
         let formats = match options.reading.format(&rows)? {
             rows::Format::Arff => ["arff", &own],
@@ -75,7 +79,8 @@ pub fn run(args: Args, common: &Common) -> Result<Exit> {
         };
         target::check(Some(path), &formats, [&formula])?;
         target::write(Some(path), unlimited(), |out| {
-            crate::fill(formula, rows, out, &options, common.each())
+            let write = if fill.is_some() { crate::fill } else { crate::annotate };
+            write(formula, rows, out, &options, common.each())
         })
         .map(|totals| summary = totals)
     } else {
@@ -121,9 +126,11 @@ pub fn run(args: Args, common: &Common) -> Result<Exit> {
 #[derive(Serialize)]
 struct Line<'a> {
     row: usize,
-    value: char,
+    value: &'a str,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     contradictory: bool,
+    #[serde(skip)]
+    is_class: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     exact: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -139,13 +146,14 @@ fn lines(
     options: &EvalOptions,
     json: bool,
 ) -> io::Result<Vec<u8>> {
-    let symbol = |value: Option<Truth>| b"01*?"[value.map_or(3, |value| value as usize)];
+    let symbol =
+        |value: Option<Truth>| ["0", "1", "*", "?"][value.map_or(3, |value| value as usize)];
     let contradictory = &batch.summary.contradictory;
-    if !json && !options.examines() && contradictory.is_empty() {
+    if !json && !options.examines() && contradictory.is_empty() && batch.classes.is_empty() {
         return Ok(batch
             .values
             .iter()
-            .map(|&value| [symbol(value), b'\n'])
+            .map(|&value| [symbol(value).as_bytes()[0], b'\n'])
             .collect::<Vec<_>>()
             .into_flattened());
     }
@@ -154,7 +162,12 @@ fn lines(
         let contradictory = contradictory.binary_search(&(before + index)).is_ok();
         let line = Line {
             row: before + index + 1,
-            value: if contradictory { '!' } else { symbol(value).into() },
+            value: if contradictory {
+                "!"
+            } else {
+                batch.classes.get(index).and_then(Option::as_deref).unwrap_or(symbol(value))
+            },
+            is_class: !batch.classes.is_empty(),
             contradictory,
             exact: (options.method == Method::Kleene).then_some(false),
             certified: options.certify.then_some(value.is_some()),
@@ -167,34 +180,32 @@ fn lines(
 
 impl Line<'_> {
     fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        write!(out, "{}{}", self.value, if self.contradictory { "\tcontradictory" } else { "" })?;
-        let Some(Evidence { because, completions, implied, choices }) = self.evidence else {
+        write!(
+            out,
+            "{}{}",
+            printable(self.value),
+            if self.contradictory { "\tcontradictory" } else { "" }
+        )?;
+        let Some(Evidence { because, implied, choices, measure, .. }) = self.evidence else {
             return writeln!(out);
         };
         match because.as_deref() {
-            Some([]) => write!(out, "\t{} whatever is observed", self.value == '1')?,
-            Some(cells) => write!(out, "\tbecause {}", listed(cells))?,
+            Some([]) if self.is_class => write!(out, "\twhatever is observed")?,
+            Some([]) => write!(out, "\t{} whatever is observed", self.value == "1")?,
+            Some(cells) => write!(out, "\tbecause {}", NamedLit::listed(cells))?,
             None => {}
         }
-        let spelled = choices.as_ref().map(|pair| pair.each_ref().map(|cells| listed(cells)));
-        if let Some([zero, one]) = spelled.as_ref().or(completions.as_ref()) {
-            write!(out, "\t0 on {zero}\t1 on {one}")?;
-        }
+        choices
+            .iter()
+            .flatten()
+            .try_for_each(|(value, cells)| write!(out, "\t{value} on {cells}"))?;
+        measure.iter().try_for_each(|measure| write!(out, "\tmeasure {measure}"))?;
         match implied.as_deref() {
             Some([]) => writeln!(out, "\timplies nothing"),
-            Some(cells) => writeln!(out, "\timplies {}", listed(cells)),
+            Some(cells) => writeln!(out, "\timplies {}", NamedLit::listed(cells)),
             None => writeln!(out),
         }
     }
-}
-
-fn listed(cells: &[NamedLit]) -> String {
-    cells
-        .iter()
-        .map(|NamedLit { literal, name }| {
-            format!("{}{}", if literal.is_positive() { "" } else { "!" }, printable(name))
-        })
-        .join(" & ")
 }
 
 /// Prints the summary, which for people goes to standard error to leave one line a row.

@@ -15,7 +15,7 @@ use super::data::DataArgs;
 use super::output;
 use crate::class::Class;
 use crate::cli::common::{Common, Exit, unlimited};
-use crate::cli::data::Shown;
+use crate::cli::shown::Shown;
 use crate::cli::target;
 use crate::error::{Result, ensure};
 use crate::formats::{Input, dimacs};

@@ -13,12 +13,12 @@ use super::output;
 use crate::class::Class;
 use crate::cli::common::{Common, Exit, goal};
 use crate::cli::data;
-use crate::cli::data::Shown;
+use crate::cli::shown::Shown;
 use crate::error::Result;
 use crate::formats::Input;
+use crate::formats::table::Table;
 use crate::jobs::{Holdout, LearnOptions, Learning};
 use crate::learn::{Algorithm, Goal};
-use crate::logic::Sample;
 use crate::run::record::write_line;
 use crate::words::counted;
 
@@ -118,7 +118,7 @@ fn print(
 ) -> io::Result<()> {
     Shown(&found.data).describe(out)?;
     if let Some(rule) = &found.rule {
-        Shown(&found.data).print(out, rule)?;
+        Shown(&found.data).print(out, rule, &[])?;
         match (found.proper, options.goal, found.minimal) {
             (Some(false), ..) => writeln!(out, "improper: this is not in the class {class}")?,
             (_, Goal::Minimal, true) => writeln!(out, "no smaller {class} fits")?,
@@ -133,7 +133,7 @@ fn print(
             "\nnone: no {class} fits the {} below ({remark})\n",
             counted(rows.len(), "row")
         )?;
-        print_rows(out, rows, &found.data.sample)?;
+        print_rows(out, rows, &found.data)?;
     }
     if let Some(reason) = &found.reason {
         writeln!(out, "\nunknown: {reason}")?;
@@ -152,11 +152,21 @@ fn print(
     Ok(())
 }
 
-fn print_rows(out: &mut impl Write, numbers: &[usize], sample: &Sample) -> io::Result<()> {
-    if numbers.len() > SHOWN.0 || sample.width() > SHOWN.1 {
-        return numbers
-            .chunks(12)
-            .try_for_each(|line| writeln!(out, "  {}", line.iter().format(" ")));
+fn print_rows(
+    out: &mut impl Write,
+    numbers: &[usize],
+    Table { sample, coding, .. }: &Table,
+) -> io::Result<()> {
+    // Without the cuts, the attributes would not show why the rows clash.
+    if numbers.len() > SHOWN.0 || sample.width() > SHOWN.1 || coding.numeric().0 > 0 {
+        return numbers.chunks(12).try_for_each(|line| {
+            writeln!(
+                out,
+                "  {}{}",
+                if coding.is_absent() { "" } else { "rows " },
+                line.iter().format(" ")
+            )
+        });
     }
     let line = |&number: &usize| {
         vec![

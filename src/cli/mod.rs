@@ -17,6 +17,7 @@ mod query;
 mod recheck;
 mod reduce;
 mod report;
+mod shown;
 mod signals;
 mod simulate;
 mod target;

@@ -87,7 +87,7 @@ impl Input {
                 .and_then(|file| Packing::of(&self.path).unpack(file))
                 .map_err(fault)?,
         };
-        Ok(Source::new(self, deadline.guard(reader)))
+        Ok(Source { is_whole: self.is_whole(), ..Source::new(self, deadline.guard(reader)) })
     }
 }
 
@@ -115,6 +115,8 @@ pub struct Source {
     lines_read: u64,
     /// Whether the last line lacked its line end, and was given one.
     pub(crate) was_completed: bool,
+    /// Whether reading never waits for a writer.
+    pub(crate) is_whole: bool,
 }
 
 impl Source {
@@ -128,7 +130,7 @@ impl Source {
 
     /// Text that is already in memory.
     pub fn from_text(name: impl fmt::Display, text: impl Into<Vec<u8>>) -> Self {
-        Self::new(name, io::Cursor::new(text.into()))
+        Self { is_whole: true, ..Self::new(name, io::Cursor::new(text.into())) }
     }
 
     fn decoded(name: impl fmt::Display, reader: impl Read + Send + 'static) -> Self {
@@ -141,6 +143,7 @@ impl Source {
             after_cr: false,
             lines_read: 0,
             was_completed: false,
+            is_whole: false,
         }
     }
 

@@ -1,13 +1,15 @@
-//! Rows from any file, and hypotheses in their words.
+//! Rows from any file.
 
+use std::borrow::Cow;
+
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use crate::error::{Result, ensure};
-use crate::eval::Score;
-use crate::formats::table::{Coding, LeftOut, Model, Table};
-use crate::formats::{Input, rows, table, text};
+use crate::formats::table::{Cleaned, Coding, Frame, LeftOut, Table};
+use crate::formats::{Input, rows, table};
 use crate::jobs::Given;
-use crate::logic::Formula;
+use crate::logic::{Label, Sample};
 use crate::run::Deadline;
 
 /// How to read rows.
@@ -50,40 +52,139 @@ impl Reading {
         })
     }
 
+    /// The same, before any cuts are chosen.
+    pub(crate) fn data(&self, rows: Given<Data>, deadline: Deadline) -> Result<Data> {
+        Ok(match rows {
+            Given::Value(data) => data,
+            Given::File(input) if self.format(&input)?.is_table() => {
+                Frame::read(input.open_until(deadline)?, &self.table)?.into()
+            }
+            Given::File(input) => self.load(input, deadline)?.into(),
+        })
+    }
+
+    /// The same without the numeric columns, whose cells cuts could not give back.
+    pub(crate) fn discrete(&self, input: Input, deadline: Deadline) -> Result<Table> {
+        let mut data = self.data(input.into(), deadline)?;
+        data.require_two_classes()?;
+        if let Data::Frame(frame) = &mut data {
+            frame.drop_numeric();
+        }
+        let coding = data.coding().clone();
+        data.into_table(coding)
+    }
+
     /// Rows to learn from.
-    pub(crate) fn labelled(&self, rows: Given<Table>, deadline: Deadline) -> Result<Table> {
-        let (name, data) = (rows.to_string(), self.load(rows, deadline)?);
-        ensure!(
-            data.sample.is_empty() || data.sample.labelled().next().is_some(),
-            "{name}: no row has a label; write one after each row, as in 01*|1"
-        );
-        Ok(data)
+    pub(crate) fn labelled(&self, rows: Given<Data>, deadline: Deadline) -> Result<Data> {
+        let (name, data) = (rows.to_string(), self.data(rows, deadline)?);
+        let is_labelled = data.labels().iter().any(Option::is_some);
+        let Data::Frame(frame) = &data else {
+            ensure!(
+                is_labelled || data.labels().is_empty(),
+                "{name}: no row has a label; write one after each row, as in 01*|1"
+            );
+            return Ok(data);
+        };
+        let Table { coding, left_out, .. } = frame.outline();
+        let target = coding.target.as_ref().map_or("", |target| &target.name);
+        let cause = if frame.labels().is_empty() {
+            "the table has no rows".to_owned()
+        } else if !is_labelled {
+            format!(
+                "no row has a label in the column {target:?}; the option `target` names another"
+            )
+        } else if !frame.has_values() {
+            let others = if left_out.is_empty() {
+                String::new()
+            } else {
+                format!("; left out: {}", left_out.iter().join(", "))
+            };
+            format!("no column has values to predict {target:?} from{others}")
+        } else {
+            return Ok(data);
+        };
+        Err(frame.error(cause).into())
     }
 }
 
-/// A hypothesis, and how it fares on the rows that it was learned from.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Rule {
-    /// The formula, over the attributes of the sample.
-    pub hypothesis: Formula,
-    /// The same in the table's words. It reads back as a text formula.
-    pub text: String,
-    /// The number of literals, or of weights that are not 0.
-    pub size: usize,
-    /// Its conflicts, abstentions and correct rows.
-    #[serde(flatten)]
-    pub score: Score,
+/// Labelled rows in memory.
+#[derive(Clone, Debug)]
+pub enum Data {
+    /// Typed columns. The job chooses the cuts.
+    Frame(Box<Frame>),
+    /// Attributes, which the job takes as they are.
+    Table(Box<Table>),
 }
 
-impl Rule {
-    pub(super) fn new(hypothesis: Formula, score: Score, coding: &Coding) -> Self {
-        let (worded, names) = coding.worded(&hypothesis);
-        let text = text::display(&worded, &names).to_string();
-        Self { text, size: hypothesis.size(), hypothesis, score }
+impl From<Frame> for Data {
+    fn from(frame: Frame) -> Self {
+        Self::Frame(Box::new(frame))
+    }
+}
+
+impl From<Table> for Data {
+    fn from(table: Table) -> Self {
+        Self::Table(Box::new(table))
+    }
+}
+
+impl From<Sample> for Data {
+    fn from(sample: Sample) -> Self {
+        Table::from(sample).into()
+    }
+}
+
+impl Data {
+    pub(super) fn labels(&self) -> Cow<'_, [Option<Label>]> {
+        match self {
+            Self::Frame(frame) => frame.labels().into(),
+            Self::Table(table) => table.labels().into(),
+        }
     }
 
-    pub(super) fn model(&self, data: &Table) -> Model {
-        Model { formula: self.hypothesis.clone(), coding: data.coding.clone() }
+    pub(super) fn coding(&self) -> &Coding {
+        match self {
+            Self::Frame(frame) => frame.coding(),
+            Self::Table(table) => &table.coding,
+        }
+    }
+
+    /// The frame, if there are cuts to choose.
+    pub(super) fn numeric(&self) -> Option<&Frame> {
+        if let Self::Frame(frame) = self
+            && frame.coding().numeric().0 > 0
+        {
+            Some(frame)
+        } else {
+            None
+        }
+    }
+
+    pub(super) fn require_two_classes(&self) -> Result<()> {
+        match self {
+            Self::Frame(frame) => frame.require_two_classes()?,
+            Self::Table(table) => {
+                ensure!(table.classes.is_empty(), "the target has more than two classes")
+            }
+        }
+        Ok(())
+    }
+
+    /// The `rows`, which are in order, over the attributes of `coding`: its own, with any cuts.
+    pub(super) fn sample(&self, coding: &Coding, rows: &[usize]) -> Result<Cow<'_, Sample>> {
+        Ok(match self {
+            Self::Frame(frame) => Cow::Owned(frame.table(coding.clone(), rows)?.sample),
+            Self::Table(table) if rows.len() == table.sample.len() => Cow::Borrowed(&table.sample),
+            Self::Table(table) => Cow::Owned(table.sample.select(rows.iter().copied())),
+        })
+    }
+
+    /// All the rows likewise.
+    pub(crate) fn into_table(self, coding: Coding) -> Result<Table> {
+        Ok(match self {
+            Self::Frame(frame) => frame.table(coding, &(0..frame.labels().len()).collect_vec())?,
+            Self::Table(table) => *table,
+        })
     }
 }
 
@@ -96,10 +197,26 @@ pub(super) fn summary<S: Serializer>(data: &Table, serializer: S) -> Result<S::O
         target: Option<&'a str>,
         #[serde(skip_serializing_if = "Option::is_none")]
         positive: Option<&'a str>,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        classes: &'a [String],
         left_out: &'a [LeftOut],
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        cleaned: &'a [Cleaned],
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        notes: &'a [String],
     }
-    let (target, positive) =
-        data.coding.target.as_ref().map(|target| (&*target.name, &*target.positive)).unzip();
-    Summary { rows: data.sample.len(), target, positive, left_out: &data.left_out }
-        .serialize(serializer)
+    let (Table { sample, left_out, cleaned, notes, .. }, target) =
+        (data, data.coding.target.as_ref());
+    let classes = target.map_or(&[][..], |target| &target.classes);
+    let positive = target.filter(|_| classes.is_empty()).map(|target| &*target.positive);
+    Summary {
+        rows: sample.len(),
+        target: target.map(|target| &*target.name),
+        positive,
+        classes,
+        left_out,
+        cleaned,
+        notes,
+    }
+    .serialize(serializer)
 }

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use crate::formats::Input;
-use crate::formats::table::{Model, Table};
-use crate::logic::{Cnf, Formula, Sample};
+use crate::formats::table::{Frame, Model, Table};
+use crate::jobs::Data;
+use crate::logic::{Cnf, Formula, Hypothesis, Sample};
 
 /// A job's input. A path, an [`Input`] and a value each convert to it.
 #[derive(Clone, Debug)]
@@ -31,7 +32,8 @@ macro_rules! values {
     )*};
 }
 
-values!(Cnf => Cnf,  Sample => Table, Table => Table, Formula => Model, Model => Model);
+values!(Cnf => Cnf, Sample => Table, Table => Table, Sample => Data, Table => Data, Frame => Data, Data => Data);
+values!(Formula => Model<Hypothesis>, Model => Model<Hypothesis>, Model<Hypothesis> => Model<Hypothesis>);
 
 /// What messages call it.
 impl<T> fmt::Display for Given<T> {

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
 use super::data::summary;
@@ -9,11 +10,12 @@ use crate::class::Class;
 use crate::error::{Error, Result};
 use crate::eval;
 use crate::eval::Score;
-use crate::formats::table::{Model, Table};
-use crate::jobs::{Given, Reading, Rule};
+use crate::formats::table::{Coding, Kind, Model, Table};
+use crate::jobs::numbers::Settled;
+use crate::jobs::{Data, Given, Reading, Rule, numbers};
 use crate::learn::bounds::Guarantee;
 use crate::learn::{Algorithm, Checked, Goal, Outcome, bounds};
-use crate::logic::{Formula, Sample};
+use crate::logic::{Formula, Hypothesis, Sample, Truth};
 use crate::run::Deadline;
 use crate::sat::Oracle;
 
@@ -114,7 +116,7 @@ fn rule_or_nulls<S: Serializer>(rule: &Option<Rule>, serializer: S) -> Result<S:
 
 impl Learning {
     /// The hypothesis with the coding of its table, to save or to [`evaluate`](crate::evaluate).
-    pub fn model(&self) -> Option<Model> {
+    pub fn model(&self) -> Option<Model<Hypothesis>> {
         self.rule.as_ref().map(|rule| rule.model(&self.data))
     }
 }
@@ -124,7 +126,7 @@ impl Learning {
 /// # Errors
 /// If an option is wrong, the rows cannot be read in time, or an answer fails its check.
 pub fn learn(
-    rows: impl Into<Given<Table>>,
+    rows: impl Into<Given<Data>>,
     class: Class,
     options: &LearnOptions,
     deadline: Deadline,
@@ -134,54 +136,131 @@ pub fn learn(
     let guarantee =
         Guarantee::new(options.epsilon.unwrap_or(1.0), options.delta, options.concealment)?;
     let mut data = options.reading.labelled(rows.into(), deadline)?;
-    let hold_out = |fraction| bounds::hold_out(&mut data.sample, fraction, options.seed);
-    let held_out = options.holdout.map(hold_out).transpose()?;
-    let sample_size = options.epsilon.map(|_| guarantee.sample_size(class, data.sample.width()));
-    let (rule, clash, minimal, proper, reason, holdout) = Default::default();
-    let mut found = Learning {
-        status: "unknown",
-        class: class.name(),
-        k: class.family.k(),
-        rule,
-        clash,
-        minimal,
-        proper,
-        reason,
-        holdout,
-        sample_size,
-        data,
-    };
-    let (sample, oracle) = (&found.data.sample, Oracle::embedded(deadline));
-    let outcome = match options.learner {
+    data.require_two_classes()?;
+    if data.numeric().is_none() {
+        let coding = data.coding().clone();
+        data = data.into_table(coding)?.into();
+    }
+    let held_out =
+        options.holdout.map(|fraction| hold_out(&mut data, fraction, options.seed)).transpose()?;
+
+    let oracle = Oracle::embedded(deadline);
+    let run = |sample: &Sample, goal| match options.learner {
         Some(learner) => learner.run(class, sample, &oracle),
-        None => crate::learn::learn(class, sample, options.goal, &oracle),
+        None => crate::learn::learn(class, sample, goal, &oracle),
     };
-    match outcome {
-        Ok(Outcome::Fits(Checked { hypothesis, score, is_minimal })) => {
-            (found.status, found.minimal, found.proper) =
-                ("consistent", is_minimal, Some(class.contains(&hypothesis)));
-            found.holdout =
-                held_out.map(|rows| Holdout::of(&hypothesis, &rows, options.delta)).transpose()?;
-            found.rule = Some(Rule::new(hypothesis, score, &found.data.coding));
+    let rows = (0..data.labels().len()).collect_vec();
+    let mut coding = data.coding().clone();
+    let cuts = data
+        .numeric()
+        .filter(|_| options.epsilon.is_some())
+        .map_or(0, |frame| frame.possible_cuts(&rows));
+    let settled = match data.numeric() {
+        Some(frame) => numbers::learn(frame, options.goal, deadline, run),
+        None => data.sample(&coding, &rows).and_then(|sample| {
+            Ok(match run(&sample, options.goal)? {
+                Outcome::Fits(found) => Settled::Fits(found, coding.clone()),
+                Outcome::None(_) => Settled::None(rows.clone(), sample.into_owned()),
+            })
+        }),
+    };
+    let (mut hypothesis, mut clash, mut minimal, mut reason) = (None, None, false, None);
+    match settled {
+        Ok(Settled::Fits(found, used)) => {
+            (minimal, coding, hypothesis) = (found.is_minimal, used, Some(found))
         }
-        Ok(Outcome::None(_)) => {
-            let clash = crate::learn::clash(
+        Ok(Settled::None(rows, sample)) => {
+            let found = crate::learn::clash(
                 class,
-                sample,
+                &sample,
                 &Oracle::embedded(deadline.within(Some(options.clash_time))),
             )?;
-            (found.status, found.minimal) = ("none", clash.is_minimal);
-            found.clash = Some(clash.rows.iter().map(|index| index + 1).collect());
+            (minimal, clash) =
+                (found.is_minimal, Some(found.rows.iter().map(|&at| rows[at] + 1).collect()));
         }
-        Err(Error::Undecided(reason)) => found.reason = Some(reason.to_string()),
+        Err(Error::Undecided(why)) => reason = Some(why.to_string()),
         Err(error) => return Err(error),
     }
-    Ok(found)
+
+    let (is_numeric, known_cuts) = (data.numeric().is_some(), coding.numeric().1);
+    let mut data = data.into_table(coding)?;
+    data.notes.extend(coded_numbers(&data.coding).filter(|_| clash.is_some()));
+    let width = data.sample.width() + if is_numeric { cuts } else { known_cuts } - known_cuts;
+    let rule = |Checked { hypothesis, score, .. }: &Checked| {
+        let score = if is_numeric {
+            Score::of(
+                &eval::values(hypothesis, &data.sample, Deadline::NEVER)?,
+                data.sample.labels(),
+            )
+        } else {
+            *score
+        };
+        Ok::<_, Error>(Rule::new(hypothesis.clone().into(), score, &data.coding))
+    };
+    let holdout = hypothesis
+        .as_ref()
+        .zip(held_out)
+        .map(|(found, rows)| Holdout::of(&found.hypothesis, &data.sample, &rows, options.delta));
+    Ok(Learning {
+        status: if hypothesis.is_some() {
+            "consistent"
+        } else if clash.is_some() {
+            "none"
+        } else {
+            "unknown"
+        },
+        class: class.name(),
+        k: class.family.k(),
+        rule: hypothesis.as_ref().map(rule).transpose()?,
+        clash,
+        minimal,
+        proper: hypothesis.as_ref().map(|found| class.contains(&found.hypothesis)),
+        reason,
+        holdout: holdout.transpose()?,
+        sample_size: options.epsilon.map(|_| guarantee.sample_size(class, width)),
+        data,
+    })
+}
+
+/// A note on the columns of numbers that got no cuts, which a "none" therefore does not cover.
+fn coded_numbers(coding: &Coding) -> Option<String> {
+    let are_numbers = |kind: &Kind| matches!(kind, Kind::Categorical { values } if values.iter().all(|value| value.parse::<f64>().is_ok()));
+    let columns = coding
+        .columns
+        .iter()
+        .filter(|column| are_numbers(&column.kind))
+        .map(|column| &column.name)
+        .collect_vec();
+    (!columns.is_empty()).then(|| format!("the numbers in {} are taken for codes, with no cuts; the option `numeric` gives them cuts", columns.iter().join(", ")))
+}
+
+/// Takes the labels of a random `fraction` of the rows away, and returns them.
+fn hold_out(data: &mut Data, fraction: f64, seed: u64) -> Result<Vec<(usize, Truth)>> {
+    let labels = data.labels().into_owned();
+    let rows =
+        bounds::held_out(labels.iter().positions(Option::is_some).collect(), fraction, seed)?;
+    for &row in &rows {
+        match data {
+            Data::Frame(frame) => frame.labels_mut()[row] = None,
+            Data::Table(table) => table.sample.labels_mut()[row] = Truth::Star,
+        }
+    }
+    Ok(rows.into_iter().map(|row| (row, (labels[row] == Some(1)).into())).collect())
 }
 
 impl Holdout {
-    fn of(hypothesis: &Formula, rows: &Sample, delta: f64) -> Result<Self> {
-        let score = Score::of(&eval::values(hypothesis, rows, Deadline::NEVER)?, rows.labels());
+    fn of(
+        hypothesis: &Formula,
+        sample: &Sample,
+        rows: &[(usize, Truth)],
+        delta: f64,
+    ) -> Result<Self> {
+        let values = eval::values(
+            hypothesis,
+            &sample.select(rows.iter().map(|&(row, _)| row)),
+            Deadline::NEVER,
+        )?;
+        let score: Score = values.into_iter().zip(rows.iter().map(|&(_, label)| label)).collect();
         Ok(Self {
             rows: rows.len(),
             score,

@@ -2,17 +2,23 @@
 
 mod data;
 pub(crate) mod evaluate;
-mod fitting;
+pub(crate) mod fitting;
 mod formulas;
 mod given;
 mod learning;
+mod numbers;
+pub(crate) mod rule;
 
-pub use data::{Reading, Rule};
-pub use evaluate::{EvalOptions, EvalSummary, Evaluation, Evidence, NamedLit, evaluate, fill};
-pub use fitting::{FitOptions, Fitting, FoldScore, Validation, fit};
+pub use data::{Data, Reading};
+pub use evaluate::{
+    EvalOptions, EvalSummary, Evaluation, Evidence, Measure, NamedLit, Prospect, annotate,
+    evaluate, fill,
+};
+pub use fitting::{ClassWeights, CutsSearched, FitOptions, Fitting, FoldScore, Validation, fit};
 pub use formulas::{ReduceOptions, recheck, reduce, verify};
 pub use given::Given;
 pub use learning::{Holdout, LearnOptions, Learning, learn};
+pub use rule::{Rule, Support};
 
 use crate::class::Class;
 use crate::error::Result;

@@ -9,7 +9,7 @@ use rand::seq::SliceRandom;
 
 use crate::class::Class;
 use crate::error::{Error, Result};
-use crate::logic::{Sample, Truth, seeded};
+use crate::logic::seeded;
 
 /// What a learner is to achieve: with probability 1 − δ, an error rate of at most ε.
 ///
@@ -84,19 +84,14 @@ pub fn hoeffding_rows(margin: f64, delta: f64) -> Result<f64> {
     Ok((-rate("delta", delta)?.ln() / (2.0 * rate("the margin", margin)?.powi(2))).ceil())
 }
 
-/// Hides the labels of a random `fraction` of the labelled rows from learners, and returns those rows.
-///
-/// The rows of `sample` keep their numbers.
+/// A random `fraction` of the `rows`, to keep from a learner.
 ///
 /// # Errors
 /// Unless `fraction` is in (0, 1].
-pub(crate) fn hold_out(sample: &mut Sample, fraction: f64, seed: u64) -> Result<Sample> {
-    let mut rows: Vec<usize> = sample.labelled().map(|(index, ..)| index).collect();
+pub(crate) fn held_out(mut rows: Vec<usize>, fraction: f64, seed: u64) -> Result<Vec<usize>> {
     rows.shuffle(&mut seeded(seed, 0));
     rows.truncate((rate("the share held out", fraction)? * rows.len() as f64).round() as usize);
-    let held_out = sample.select(rows.iter().copied());
-    rows.into_iter().for_each(|row| sample.labels_mut()[row] = Truth::Star);
-    Ok(held_out)
+    Ok(rows)
 }
 
 fn rate(name: &'static str, value: f64) -> Result<f64> {

@@ -42,8 +42,7 @@ pub(crate) struct Task<'a> {
 #[derive(Clone, Debug)]
 pub(crate) struct Solution {
     pub hypothesis: Hypothesis,
-    /// As [`eval::predictions`] gives them.
-    pub predictions: Vec<Option<Label>>,
+
     /// As [`eval::verdicts`] gives them.
     pub verdicts: Vec<Truth>,
     pub cost: f64,
@@ -62,11 +61,11 @@ impl Task<'_> {
                 "the search puts the cost at {claimed} and the evaluator at {checked}"
             )));
         }
-        let predictions = eval::predictions(&hypothesis, self.sample, Deadline::NEVER)?;
+
         // Rounding must not close the gap between two huge costs.
         let most = if lower_bound < cost { in_conflicts(cost).next_down() } else { f64::MAX };
         let (cost, lower_bound) = (in_conflicts(cost), in_conflicts(lower_bound).min(most));
-        Ok(Solution { hypothesis, predictions, verdicts, cost, lower_bound })
+        Ok(Solution { hypothesis, verdicts, cost, lower_bound })
     }
 
     /// What a row of each class costs.
@@ -236,10 +235,6 @@ pub struct Fold {
     pub fit: Fit,
     /// Its score on this one.
     pub held_out: Score,
-}
-
-pub(crate) fn check_folds(sample: &Sample, folds: usize) -> Result<()> {
-    deal(&labels(sample), folds, 0).map(drop)
 }
 
 /// The rows that each of `folds` folds holds out, in order: the labelled rows, dealt at random into

@@ -13,10 +13,15 @@ use crate::error::Cause;
 pub trait Stored {
     /// What messages call it, such as "a saved hypothesis".
     const NAME: &str;
-    /// The version that is written.
+    /// The latest version. Every earlier one is read as well.
     const VERSION: u32;
     /// Its field `kind`, for records that share files with others.
     const KIND: Option<&str> = None;
+
+    /// The version that is written.
+    fn version(&self) -> u32 {
+        Self::VERSION
+    }
 }
 
 /// What a record says of itself.
@@ -43,7 +48,10 @@ pub fn stamped<T: Stored + Serialize>(record: &T) -> impl Serialize {
         #[serde(flatten)]
         record: &'a T,
     }
-    Stamped { head: Head { kind: T::KIND.map(String::from), version: Some(T::VERSION) }, record }
+    Stamped {
+        head: Head { kind: T::KIND.map(String::from), version: Some(record.version()) },
+        record,
+    }
 }
 
 /// Writes `value` as a line of JSON.
@@ -60,7 +68,7 @@ pub fn read<T: Stored + DeserializeOwned>(json: &[u8]) -> Result<T, (u64, Cause)
         Some(Head { kind: Some(kind), .. }) if T::KIND.is_some_and(|own| own != kind) => {
             Err((1, Cause::Syntax(format!("not {}: its kind is {kind:?}", T::NAME))))
         }
-        Some(Head { version: Some(found), .. }) if found != T::VERSION => {
+        Some(Head { version: Some(found), .. }) if !(1..=T::VERSION).contains(&found) => {
             Err((1, Cause::Version { found: found.into(), known: T::VERSION.into() }))
         }
         _ => serde_json::from_slice(json).map_err(|error| {

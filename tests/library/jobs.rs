@@ -11,7 +11,7 @@ use crate::class::{Class, Family};
 use crate::formats::Input;
 use crate::formats::table::{Model, Table};
 use crate::jobs::{EvalOptions, Given, Reading};
-use crate::logic::{Cnf, Sample};
+use crate::logic::{Cnf, Hypothesis, Sample};
 use crate::run::Deadline;
 use crate::tests::common::Folder;
 
@@ -74,7 +74,7 @@ fn rows_in_memory_are_matched_by_name_or_refused() {
     let learned =
         crate::learn(Input::text("t.csv", TABLE), CLASS, &Default::default(), Deadline::NEVER)
             .unwrap();
-    let values = |formula: Given<Model>, rows: Given<Table>| {
+    let values = |formula: Given<Model<Hypothesis>>, rows: Given<Table>| {
         crate::evaluate(formula, rows, &Default::default(), Deadline::NEVER)
             .map(|found| json!(found.values))
             .ok()

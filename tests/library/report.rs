@@ -1,9 +1,8 @@
 //! Charts, and the records that they are drawn from.
 
 use crate::eval::cost::Measurement;
-use crate::report::plot::{
-    Axis, Chart, Series, {self},
-};
+use crate::report::plot;
+use crate::report::plot::{Axis, Chart, Series};
 
 #[test]
 fn a_plot_keeps_text_as_text_and_takes_any_numbers() {

@@ -61,8 +61,8 @@ fn imports_point_only_down() {
 #[test]
 fn no_command_imports_another() {
     for (file, _, item) in imports().into_iter().filter(|(_, module, _)| module == "cli") {
-        let is_shared =
-            ["", "common", "data", "output", "plant", "signals", "target"].contains(&&*item);
+        let is_shared = ["", "common", "data", "output", "plant", "shown", "signals", "target"]
+            .contains(&&*item);
         assert!(is_shared || file.starts_with(&format!("cli/{item}")), "{file} uses {item}");
     }
 }

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use super::output;
 use crate::class::Class;
 use crate::cli::common::{Common, Exit, K_HELP};
-use crate::cli::data::{DataArgs, RowPrinter, Shown};
+use crate::cli::data::{DataArgs, RowPrinter};
 use crate::cli::plant::{PlantArgs, with_sensors};
+use crate::cli::shown::Shown;
 use crate::cli::target;
 use crate::error::{Error, Result, ensure};
 use crate::formats::rows::Format;
@@ -57,7 +58,7 @@ pub fn run(args: Args, common: &Common) -> Result<Exit> {
     let (concept, width) = args.plant.concept()?;
     let or_json = |format| (!common.json).then_some(format);
     if let Some(input) = args.from {
-        let data = args.data.reading().load(input.clone(), deadline)?;
+        let data = args.data.reading().discrete(input.clone(), deadline)?;
         let is_table = !data.coding.is_absent();
         ensure!(
             !is_table || concept.is_none(),

@@ -1,11 +1,14 @@
 //! The top of a table: its separator, the titles above it, and the names of its columns.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::cell::Value;
-use super::record::{Dialect, Lines, MAX_COLUMNS, RawRow, RawRows};
-use super::{Options, cell};
+use super::cell::{Style, Value};
+use super::column::MIN_IDENTIFIERS;
+use super::record::{Feed, MAX_COLUMNS, Record, Records};
+use super::{Options, arff, cell};
 use crate::error::{Cause, ReadError};
 use crate::formats::Source;
 
@@ -13,7 +16,7 @@ use crate::formats::Source;
 const SEPARATORS: [u8; 5] = *b"\t;,| ";
 
 /// The look ahead ends after this many lines, or after three and this many bytes.
-const SAMPLE_LINES: usize = 200;
+const SAMPLE_ROWS: usize = 200;
 const SAMPLE_BYTES: usize = 1 << 16;
 
 /// The most lines above a header.
@@ -31,7 +34,7 @@ pub struct Header {
 }
 
 impl Header {
-    fn new(typed: Vec<String>, line: Option<u64>) -> Self {
+    pub fn new(typed: Vec<String>, line: Option<u64>) -> Self {
         let uses = typed.iter().counts();
         let mut taken: FxHashSet<String> = typed.iter().cloned().collect();
         let name = |(index, name): (usize, &String)| {
@@ -69,6 +72,13 @@ impl Header {
         wanted.iter().map(|wanted| self.find(option, wanted)).collect()
     }
 
+    /// Whether the first column has no name where others have, as R and pandas save the names of rows.
+    pub fn has_row_names(&self) -> bool {
+        self.typed.len() > 2
+            && self.typed[0].is_empty()
+            && !self.typed[1..].contains(&String::new())
+    }
+
     /// The first of `columns` named class, else label, else target.
     pub fn named_target(&self, columns: impl Iterator<Item = usize> + Clone) -> Option<usize> {
         let named = |name| columns.clone().find(|&at| self.typed[at].eq_ignore_ascii_case(name));
@@ -85,174 +95,232 @@ pub fn listed(items: &[impl AsRef<str>]) -> String {
 
 /// Reads up to the first row of data.
 ///
-/// `recognise` spares a stream the look ahead: given the cells of a line, it says whether they are
-/// the header or a first row of data, if it can tell.
+/// Given the cells of a record, `recognise` says whether they are the header or a first row of
+/// data, if it can tell. That also spares a pipe the wait for more rows.
 pub fn open(
     source: Source,
     options: &Options,
     recognise: impl Fn(&[String]) -> Option<bool>,
-) -> Result<(Header, RawRows), ReadError> {
-    let dialect = Dialect { separator: b',', arff: false };
-    let mut records = RawRows { lines: Lines::new(source), dialect, width: 0, passed: Vec::new() };
-    // The lines that are not blank, each with the number of lines before it.
-    let mut sample: Vec<(usize, Vec<u8>)> = Vec::new();
-    let (mut bytes, mut recognised) = (0, None);
-    for index in 0.. {
-        let Some(line) = records.lines.peek(index)? else { break };
-        let start = line.trim_ascii_start();
-        if start.get(..9).is_some_and(|word| word.eq_ignore_ascii_case(b"@relation")) {
-            return arff(records);
-        }
-        if start.is_empty() || sample.is_empty() && start.starts_with(b"% ") || start == b"%" {
-            continue;
-        }
-        bytes += line.len();
-        sample.push((index, line.to_vec()));
-        if sample.len() <= MAX_TITLES {
-            let last = &sample[sample.len() - 1..];
-            records.dialect.separator = options.separator.unwrap_or_else(|| separator(last));
-            recognised = recognise(&split(&last[0].1, records.dialect).texts());
+) -> Result<(Header, Records), ReadError> {
+    let mut feed = Feed::new(source);
+    let styled = |style: Style| style.with(&options.missing, options.verbatim);
+    let sampled = |feed: &Feed| {
+        let separator = options.separator.unwrap_or_else(|| separator(feed.text()));
+        (separator, sample(feed.text(), separator, SAMPLE_ROWS))
+    };
+    let mut has_more = true;
+    while has_more {
+        // Each look starts from the top, so a file is looked at only once it has doubled.
+        let wanted = if feed.source().is_whole { 2 * feed.text().len() } else { 0 };
+        has_more = feed.extend()?;
+        while has_more && feed.text().len() < wanted {
+            has_more = feed.extend()?;
         }
         // Comments may be the start of an ARFF file, however many they are.
-        let is_comment = sample[0].1.starts_with(b"%");
-        if !is_comment && (recognised.is_some() || sample.len() >= SAMPLE_LINES)
-            || bytes > SAMPLE_BYTES && sample.len() > 3
+        let lines = feed.text().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_start);
+        let lines = lines.filter(|line| !line.is_empty()).skip_while(|line| line.starts_with(b"%"));
+        if lines.clone().take(MAX_TITLES).any(|line| arff::starts_with(line, "@relation")) {
+            let mut records = Records::new(feed, styled(Style::new(true, b',')));
+            return Ok((arff::header(&mut records)?, records));
+        }
+
+        let count = lines.take(SAMPLE_ROWS).count();
+        let is_known = || {
+            sampled(&feed)
+                .1
+                .iter()
+                .take(MAX_TITLES + 1)
+                .any(|row| recognise(&row.texts()).is_some())
+        };
+        if count == SAMPLE_ROWS
+            || count > 3 && feed.text().len() > SAMPLE_BYTES
+            || count > 0 && !feed.source().is_whole && is_known()
         {
             break;
         }
     }
-    if recognised.is_none() {
-        records.dialect.separator = options.separator.unwrap_or_else(|| separator(&sample));
-    }
-    let rows = sample.iter().map(|(index, line)| (*index, split(line, records.dialect)));
-    let rows: Vec<(usize, RawRow)> = rows.filter(|(_, row)| !row.is_empty()).collect();
-    let Some((_, widest)) = rows.iter().max_by_key(|(_, row)| row.len()) else {
+
+    let (separator, rows) = sampled(&feed);
+    let mut records = Records::new(feed, styled(Style::new(false, separator)));
+    let mut record = Record::default();
+    if rows.is_empty() {
+        // An open quote may be the cause, which this reports.
+        records.next(&mut record, true)?;
         return Err(records.error(None, Cause::Content("the table is empty".into())));
-    };
-    if widest.len() > MAX_COLUMNS {
+    }
+    if rows.iter().any(|row| row.len() > MAX_COLUMNS) {
         let what = "the number of columns".into();
         return Err(records.error(None, Cause::Limit { what, limit: MAX_COLUMNS }));
     }
-    let cells: Vec<&RawRow> = rows.iter().map(|(_, row)| row).collect();
-    let markers: Vec<Value> = options.missing.iter().map(|marker| Value::of(marker)).collect();
-    let first = titles(&cells, &markers);
-    let first =
-        if recognised.is_some() { titles_above_last(&cells).unwrap_or(first) } else { first };
-    let recognised = recognised.filter(|_| first + 1 == cells.len());
-    let has_header =
-        options.header.or(recognised).unwrap_or_else(|| is_header(&cells[first..], &markers));
-    let mut record = RawRow::default();
-    for _ in 0..rows[first].0 {
-        let line = records.lines.take()?.unwrap_or_default().to_vec();
-        records.pass(&line);
-    }
-    let mut typed = vec![String::new(); cells[first].len()];
-    if has_header {
-        records.next_line(&mut record)?;
-        records.pass(record.text());
-        typed = record.texts();
-        // A separator that ends the header alone adds no column.
-        let below = cells.get(first + 1).map_or(typed.len(), |row| row.len());
-        while typed.len() > below && typed.last().is_some_and(String::is_empty) {
-            typed.pop();
+    let style = &records.style;
+    let first = titles(&rows, style);
+    let is_named = |&at: &usize| {
+        recognise(&rows[at].texts()) == Some(true) && are_titles(&rows[first..at], &rows[at])
+    };
+    let first = (first..rows.len().min(MAX_TITLES + 1)).find(is_named).unwrap_or(first);
+    let rows = &rows[first..];
+    let lacks_corner = lacks_corner(rows);
+    let told =
+        options.header.or(lacks_corner.then_some(true)).or_else(|| recognise(&rows[0].texts()));
+    let has_header = told.unwrap_or_else(|| is_header(rows, style));
+
+    while records.line() <= rows[0].line {
+        let blanks = records.peek()?.iter().take_while(|&&byte| byte == b'\n').count();
+        if !has_header && records.line() + blanks as u64 == rows[0].line
+            || !records.next_line(&mut record)?
+        {
+            break;
         }
+        records.pass();
+    }
+    let mut typed = vec![String::new(); rows[0].len()];
+    if has_header {
+        typed = lacks_corner.then(String::new).into_iter().chain(rows[0].texts()).collect();
+        // A separator that ends the header alone adds no column.
+        let below = rows.get(1).map_or(typed.len(), Record::len);
+        while typed.len() > below && typed.pop_if(|name| name.is_empty()).is_some() {}
     }
     records.width = typed.len();
-    Ok((Header::new(typed, has_header.then_some(record.line)), records))
+    Ok((Header::new(typed, has_header.then_some(rows[0].line)), records))
 }
 
-fn split(line: &[u8], dialect: Dialect) -> RawRow {
-    let mut record = RawRow::default();
-    record.split(line, dialect);
-    record
-}
-
-/// The separator that gives most lines the same number of cells.
-fn separator(sample: &[(usize, Vec<u8>)]) -> u8 {
-    let sample = &sample[..sample.len().min(2 * MAX_TITLES)];
-    let score = |separator| {
-        let widths =
-            sample.iter().map(|(_, line)| split(line, Dialect { separator, arff: false }).len());
-        let agreeing = widths.filter(|&width| width > 1).counts().into_values().max().unwrap_or(0);
-        // Spaces are in names and titles too, so they count only if nothing else does.
-        (agreeing * 3 > sample.len(), agreeing > 0 && separator != b' ', agreeing)
+/// The first records of `text` that are not empty, up to a fault.
+fn sample(text: &[u8], separator: u8, most: usize) -> Vec<Record> {
+    let mut records =
+        Records::new(Feed::new(Source::from_text("", text)), Style::new(false, separator));
+    let next = || {
+        let mut record = Record::default();
+        records.next_line(&mut record).ok()?.then_some(record)
     };
-    let best = SEPARATORS
-        .into_iter()
+    std::iter::from_fn(next).filter(|record| !record.is_empty()).take(most).collect()
+}
+
+/// The separator that gives most records the same number of cells.
+fn separator(text: &[u8]) -> u8 {
+    let score = |&separator: &u8| {
+        let rows = sample(text, separator, 2 * MAX_TITLES);
+        // A wrong separator cuts through quoted cells.
+        let is_whole = |raw: &[u8]| raw.iter().filter(|&&byte| byte == b'"').count() % 2 == 0;
+        let split = rows.iter().filter(|row| row.len() > 1);
+        let agreeing = |widths: HashMap<usize, usize>| widths.into_values().max().unwrap_or(0);
+        let share = |count: usize| 1000 * count / rows.len().max(1);
+        let all = share(agreeing(split.clone().counts_by(Record::len)));
+        let whole = share(agreeing(
+            split.filter(|row| row.cells.iter().all(is_whole)).counts_by(Record::len),
+        ));
+        // Spaces are in names and titles too, so they count only if nothing else does.
+        (all > 333, all > 0 && separator != b' ', all + whole)
+    };
+    let scored = SEPARATORS
+        .iter()
         .rev()
-        .map(|separator| (score(separator), separator))
-        .max_by_key(|&(score, _)| score);
-    best.filter(|&((.., agreeing), _)| agreeing > 0).map_or(b',', |(_, separator)| separator)
+        .filter(|&separator| text.contains(separator))
+        .map(|separator| (score(separator), *separator));
+    scored
+        .filter(|&((.., share), _)| share > 0)
+        .max_by_key(|&(score, _)| score)
+        .map_or(b',', |(_, separator)| separator)
 }
 
-fn filled(row: &RawRow) -> usize {
-    row.cells().filter(|raw| !cell::text(raw.bytes()).is_empty()).count()
+fn filled(row: &Record) -> usize {
+    row.cells.iter().filter(|raw| !cell::text(raw).is_empty()).count()
 }
 
-/// The number of rows above the last, if they all have fewer cells and so can be titles.
-fn titles_above_last(rows: &[&RawRow]) -> Option<usize> {
-    let (last, above) = rows.split_last()?;
-    above.iter().all(|row| filled(row) < filled(last)).then_some(above.len())
+/// Whether the rows `above` all have fewer cells than `header`, and so can be titles.
+fn are_titles(above: &[Record], header: &Record) -> bool {
+    above.iter().all(|row| filled(row) < filled(header))
+}
+
+/// Whether the first of `rows` names every column but that of the rows' own names, as R writes it.
+fn lacks_corner(rows: &[Record]) -> bool {
+    let (top, below) = (&rows[0], &rows[1..]);
+    let names = below.iter().map(|row| cell::text(&row.cells[0])).collect_vec();
+    let counts_up = names.iter().zip(1..).all(|(name, number)| name.parse() == Ok(number));
+    let are_numbers = names.iter().all(|name| name.parse::<u64>().is_ok());
+    let are_words = names.iter().all(|name| Value::of(name).is_text());
+    top.len() > 1
+        && below.iter().all(|row| row.len() == top.len() + 1)
+        && below.iter().any(|row| !row.cells[top.len()].trim_ascii().is_empty())
+        && top.texts().iter().any(|name| Value::of(name).is_text())
+        && names.iter().all_unique()
+        && (names.len() > 1 && (counts_up || are_words)
+            || are_numbers && names.len() >= MIN_IDENTIFIERS)
 }
 
 /// The number of rows above the table.
-fn titles(rows: &[&RawRow], markers: &[Value]) -> usize {
-    let widths = rows.iter().map(|row| row.len()).counts();
+fn titles(rows: &[Record], style: &Style) -> usize {
+    let widths = rows.iter().counts_by(Record::len);
     let width =
         widths.into_iter().map(|(width, uses)| (uses, width)).max().map_or(0, |(_, width)| width);
-    let has_text = |row: &RawRow| {
-        Value::of(&cell::text(row.cell(0).bytes())).is_text() || row.cell(0).bytes().is_empty()
-    };
-    let is_remark = |row: &RawRow| {
-        row.len() != width && (row.text().starts_with(b"#") || filled(row) == 1 && has_text(row))
-    };
-    let remarks = rows.iter().take_while(|row| is_remark(row)).count().min(rows.len() - 1);
-    // Anything else is a title only above a fuller row that is plainly a header.
-    let is_plain_header = |&at: &usize| {
-        let names = rows[at].texts();
+    let has_text =
+        |row: &Record| row.cells[0].is_empty() || Value::of(&cell::text(&row.cells[0])).is_text();
+    let is_comment =
+        |row: &Record| row.cells[0].starts_with(b"#") || row.cells[0].starts_with(b"%");
+    let is_plain_header = |at: usize| {
         rows[at].len() == width
-            && names.iter().filter(|name| Value::of(name).is_text()).count() * 4 >= width * 3
-            && titles_above_last(&rows[remarks..=at]).is_some()
-            && rows[remarks..at].iter().all(|row| has_text(row))
-            && header_votes(&rows[at..], markers).is_some_and(|votes| votes > 0)
+            && rows[at].texts().iter().filter(|name| Value::of(name).is_text()).count() * 4
+                >= width * 3
+            && header_votes(&rows[at..], style).is_some_and(|votes| votes > 0)
     };
-    (remarks + 1..rows.len().min(MAX_TITLES + 1)).find(is_plain_header).unwrap_or(remarks)
+    let comments = rows.iter().take_while(|row| is_comment(row)).count();
+    // A name may start like a comment, as in `% off`. It is one if the header follows.
+    let is_followed = (1..rows.len()).contains(&comments) && is_plain_header(comments);
+    let is_remark = |row: &&Record| match is_comment(row) {
+        true => is_followed || row.len() != width,
+        false => row.len() != width && filled(row) == 1 && has_text(row),
+    };
+    let remarks = rows.iter().take_while(is_remark).count().min(rows.len() - 1);
+    // Anything else is a title only above a fuller row that is plainly a header.
+    let is_under_titles = |&at: &usize| {
+        let above = &rows[remarks..at];
+        above.iter().all(|row| has_text(row) || row.len() == 1)
+            && are_titles(above, &rows[at])
+            && is_plain_header(at)
+    };
+    (remarks + 1..rows.len().min(MAX_TITLES + 1)).find(is_under_titles).unwrap_or(remarks)
 }
 
 /// Whether the first of `rows` names the columns.
-fn is_header(rows: &[&RawRow], markers: &[Value]) -> bool {
+fn is_header(rows: &[Record], style: &Style) -> bool {
     let names = rows[0].texts();
+    // These are the names that pandas makes up, perhaps after its index and before a label.
     let counts_from = |start| {
+        let names = &names[usize::from(names[0].is_empty())..];
         names.len() > 3
             && names
                 .iter()
                 .zip(start..)
                 .all(|(name, number): (_, usize)| *name == number.to_string())
     };
-    let by_default = || names.iter().any(|name| Value::unless_marker(name, markers).is_text());
+    let by_default =
+        || names.iter().any(|name| shown(name, style).is_some_and(|value| value.is_text()));
     counts_from(0)
         || counts_from(1)
-        || header_votes(rows, markers).map_or_else(by_default, |votes| votes > 0)
+        || header_votes(rows, style).map_or_else(by_default, |votes| votes > 0)
+}
+
+/// The value of a cell that is not missing in any style.
+fn shown(text: &str, style: &Style) -> Option<Value> {
+    let value = style.number(text).map_or_else(|| Value::of(text), Value::Number);
+    (value != Value::Missing && !style.is_marker(text, &value)).then_some(value)
 }
 
 /// By how many columns the first row is unlike the rest, rather than like it; `None` for a tie.
-fn header_votes(rows: &[&RawRow], markers: &[Value]) -> Option<isize> {
-    let value = |raw| Value::unless_marker(&cell::text(raw), markers);
+fn header_votes(rows: &[Record], style: &Style) -> Option<isize> {
+    let value = |raw| shown(&cell::text(raw), style);
     // Files that were joined end to end repeat their header.
-    let others = rows[1..].iter().filter(|row| row.text() != rows[0].text()).collect_vec();
+    let others = rows[1..].iter().filter(|row| row.cells != rows[0].cells).collect_vec();
     let mut votes = 0;
-    for (column, top) in rows[0].cells().map(|raw| value(raw.bytes())).enumerate() {
-        let below =
-            others.iter().filter(|row| row.len() > column).map(|row| row.cell(column).bytes());
-        let spellings: FxHashSet<&[u8]> = below.collect();
-        let values: Vec<Value> = spellings
-            .iter()
-            .map(|raw| value(raw))
-            .filter(|value| *value != Value::Missing)
-            .collect();
-        if top == Value::Missing {
+    for (column, top) in rows[0].cells.iter().enumerate() {
+        let Some(top) = value(top) else { continue };
+        if !top.is_text() {
+            votes -= 1;
             continue;
-        } else if values.contains(&top) || !top.is_text() {
+        }
+        let spellings: FxHashSet<&[u8]> =
+            others.iter().filter_map(|row| row.cells.get(column)).collect();
+        let values: Vec<Value> = spellings.iter().filter_map(|raw| value(raw)).collect();
+        if values.contains(&top) {
             votes -= 1;
         } else if !values.is_empty() && !values.iter().any(Value::is_text) {
             // Text above numbers or truth values settles it, whatever the other names are.
@@ -262,34 +330,4 @@ fn header_votes(rows: &[&RawRow], markers: &[Value]) -> Option<isize> {
         }
     }
     (votes != 0).then_some(votes)
-}
-
-/// Reads the declarations of an ARFF file. Only the names count, so the file gives the same
-/// result as its rows under a header.
-fn arff(mut records: RawRows) -> Result<(Header, RawRows), ReadError> {
-    let words = Dialect { separator: b' ', arff: true };
-    let (mut typed, mut first) = (Vec::new(), None);
-    loop {
-        let Some(line) = records.lines.take()?.map(<[u8]>::to_vec) else {
-            return Err(
-                records.error(None, Cause::Syntax("the ARFF file has no @data line".into()))
-            );
-        };
-        records.pass(&line);
-        match split(&line, words).texts().as_slice() {
-            [keyword, name, ..] if keyword.eq_ignore_ascii_case("@attribute") => {
-                typed.push(name.split_once('{').map_or(name.as_str(), |(name, _)| name).to_owned());
-                first.get_or_insert(records.lines.number);
-            }
-            [keyword, ..] if keyword.eq_ignore_ascii_case("@data") => break,
-            _ => {}
-        }
-    }
-    if typed.is_empty() {
-        return Err(
-            records.error(None, Cause::Syntax("the ARFF file has no @attribute line".into()))
-        );
-    }
-    (records.dialect, records.width) = (Dialect { separator: b',', arff: true }, typed.len());
-    Ok((Header::new(typed, first), records))
 }

@@ -1,27 +1,35 @@
 //! Tables with missing cells: delimited text and ARFF.
 //!
-//! [`read`] decides what each column is and turns the table into a sample. Its [`Coding`] prints
-//! rules in the table's own words, and a [`Model`] keeps it beside a hypothesis, so that a
+//! A [`Frame`] is a table in typed columns, and [`read`] turns one into a sample. Its [`Coding`]
+//! prints rules in the table's own words, and a [`Model`] keeps it beside a hypothesis, so that a
 //! [`Stream`] can read another table in the same way.
 
+mod arff;
 mod binding;
 mod cell;
+mod cells;
 mod coding;
 mod column;
+mod cuts;
+mod decode;
+mod frame;
 mod layout;
-mod load;
-mod meaning;
 mod model;
 mod record;
-mod spellings;
+mod rewrite;
 mod stream;
+mod tokens;
+mod typing;
 mod write;
 
+pub(crate) use binding::Needs;
 pub use binding::Subject;
 pub use coding::{Coding, Column, Kind, Target};
 pub use column::Reason;
-pub use load::{LeftOut, Table, read};
+pub(crate) use cuts::{Cuts, DEFAULT_CUTS};
+pub use frame::{Cleaned, Frame, LeftOut, Table, read};
 pub use model::Model;
+pub(crate) use rewrite::Edit;
 pub use stream::Stream;
 pub(crate) use write::write;
 
@@ -36,8 +44,13 @@ pub struct Options {
     pub missing: Vec<String>,
     /// Columns to leave out.
     pub ignore: Vec<String>,
-    /// Columns to keep although they look like identifiers or measurements.
+    /// Columns with an attribute for each value, although they look like identifiers or measurements.
     pub categorical: Vec<String>,
+    /// Columns with cuts, although they look like identifiers or codes.
+    pub numeric: Vec<String>,
+    /// Whether to take cells as they are typed: no spellings are merged, and only `?`, an empty cell
+    /// and the markers in `missing` are missing.
+    pub verbatim: bool,
     /// Whether the first row names the columns.
     pub header: Option<bool>,
     /// The byte between cells. A space stands for any run of spaces and tabs.

@@ -1,263 +1,225 @@
-//! Lines cut into cells. A cell keeps its padding and quotes, so a row can be written back as it came.
+//! The records of a table, each with the text that it came from.
 
-use std::collections::VecDeque;
+use std::io;
+use std::io::Read;
 use std::ops::Range;
 
-use super::cell;
+use csv::ByteRecord;
+
+use super::arff::Declaration;
+use super::cell::Style;
+use super::tokens::{Token, tokens};
+use super::{arff, cell};
 use crate::error::{Cause, ReadError};
-use crate::formats::Source;
+use crate::formats::{MAX_LINE_BYTES, Source};
+use crate::words::counted;
 
 /// The most columns that a table may have.
 pub const MAX_COLUMNS: usize = 1 << 20;
 
-/// The most lines in one quoted cell. Past it, the closing quote is taken to be lost.
-const MAX_CELL_LINES: usize = 1000;
+/// The most lines in one record. Past it, a closing quote is taken to be lost.
+const MAX_RECORD_LINES: usize = 1000;
 
-/// Bytes after a record's text, so that any cell can be loaded as one word.
-const PADDING: usize = 8;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Dialect {
-    /// A space stands for any run of spaces and tabs.
-    pub separator: u8,
-    /// Whether single quotes, backslashes and `%` comments count.
-    pub arff: bool,
+/// The text of a source with LF line ends, kept from the start of the record that is being read.
+pub struct Feed {
+    source: Source,
+    text: Vec<u8>,
+    /// The number of bytes before `text`.
+    dropped: u64,
+    /// The offsets in `text` of the current record, and of what the CSV reader has yet to get.
+    start: usize,
+    given: usize,
+    /// Whether the CSV reader was told that the text has ended.
+    has_ended: bool,
+    fault: Option<ReadError>,
 }
 
-/// One row of text.
-#[derive(Clone, Debug, Default)]
-pub struct RawRow {
-    pub line: u64,
-    padded: Vec<u8>,
-    /// The offset after each of the first `len` cells. One byte lies between two cells.
-    ends: Vec<u32>,
-    len: usize,
-    /// Whether every cell is one byte.
-    narrow: bool,
-}
-
-impl RawRow {
-    /// Cuts `text` into cells. Returns false if it ends inside quotes.
-    pub fn split(&mut self, text: &[u8], dialect: Dialect) -> bool {
-        self.padded.clear();
-        self.padded.extend_from_slice(text);
-        self.padded.extend_from_slice(&[0; PADDING]);
-        if self.ends.len() <= text.len() {
-            self.ends.resize(text.len() + 1, 0);
+impl Feed {
+    pub fn new(source: Source) -> Self {
+        Self {
+            source,
+            text: Vec::new(),
+            dropped: 0,
+            start: 0,
+            given: 0,
+            has_ended: false,
+            fault: None,
         }
-        let was_narrow = std::mem::take(&mut self.narrow);
-        let second_quote = if dialect.arff { b'\'' } else { b'"' };
-        if dialect.separator == b' ' || memchr::memchr2(b'"', second_quote, text).is_some() {
-            return self.split_quoted(text, dialect);
-        }
-        // A large table of 0s and 1s has its cells in the same places in every row.
-        let (pairs, last) = text.as_chunks::<2>();
-        let is_cell =
-            |&[cell, after]: &[u8; 2]| (cell != dialect.separator) & (after == dialect.separator);
-        self.narrow = last.len() == 1
-            && last[0] != dialect.separator
-            && pairs.iter().fold(true, |all, pair| all & is_cell(pair));
-        if self.narrow && was_narrow && self.len == pairs.len() + 1 {
-            return true;
-        }
-        // Cells are too short for a search or a branch a byte to pay.
-        let mut count = 0;
-        for (offset, &byte) in text.iter().enumerate() {
-            self.ends[count] = offset as u32;
-            count += usize::from(byte == dialect.separator);
-        }
-        self.ends[count] = text.len() as u32;
-        self.len = count + 1;
-        true
     }
 
-    fn split_quoted(&mut self, text: &[u8], Dialect { separator, arff }: Dialect) -> bool {
-        let (mut open, mut just_closed, mut started, mut escaped) = (None, None, false, false);
-        self.len = 0;
-        for (offset, &byte) in text.iter().enumerate() {
-            let blank = byte == b' ' || byte == b'\t';
-            if let Some(quote) = open {
-                if byte == quote && !escaped {
-                    just_closed = open.take();
-                }
-                escaped = arff && byte == b'\\' && !escaped;
-            } else if just_closed.take() == Some(byte)
-                || !started && (byte == b'"' || arff && byte == b'\'')
-            {
-                (open, started) = (Some(byte), true);
-            } else if if separator == b' ' { blank && started } else { byte == separator } {
-                self.ends[self.len] = offset as u32;
-                self.len += 1;
-                started = false;
-            } else {
-                started |= !blank;
-            }
-        }
-        if started || separator != b' ' || self.len == 0 {
-            self.ends[self.len] = text.len() as u32;
-            self.len += 1;
-        }
-        open.is_none()
+    pub fn source(&self) -> &Source {
+        &self.source
     }
 
-    /// The number of cells.
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
+    /// The whole lines that have arrived.
     pub fn text(&self) -> &[u8] {
-        &self.padded[..self.padded.len() - PADDING]
+        &self.text
     }
 
-    #[inline]
-    pub fn span(&self, column: usize) -> Range<usize> {
-        column.checked_sub(1).map_or(0, |before| self.ends[before] as usize + 1)
-            ..self.ends[column] as usize
+    /// Waits for more lines. Returns false at the end.
+    pub fn extend(&mut self) -> Result<bool, ReadError> {
+        let Some(block) = self.source.block()? else { return Ok(false) };
+        let mut copied = 0;
+        for at in memchr::memchr_iter(b'\r', block) {
+            self.text.extend_from_slice(&block[copied..at]);
+            self.text.extend((block.get(at + 1) != Some(&b'\n')).then_some(b'\n'));
+            copied = at + 1;
+        }
+        self.text.extend_from_slice(&block[copied..]);
+        Ok(true)
     }
+}
 
-    #[inline]
-    pub fn cell(&self, column: usize) -> RawCell<'_> {
-        let span = self.span(column);
-        RawCell { onward: &self.padded[span.start..], len: span.len() }
+fn is_overlong(record: &[u8]) -> bool {
+    record.len() > MAX_LINE_BYTES
+        || memchr::memchr_iter(b'\n', record.trim_ascii_start()).nth(MAX_RECORD_LINES).is_some()
+}
+
+impl Read for Feed {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.given == self.text.len() {
+            self.text.drain(..self.start);
+            (self.dropped, self.start, self.given) =
+                (self.dropped + self.start as u64, 0, self.text.len());
+            self.has_ended = is_overlong(&self.text)
+                || !self.extend().unwrap_or_else(|fault| self.fault.replace(fault).is_some());
+        }
+        (&self.text[self.given..]).read(buffer).inspect(|read| self.given += read)
     }
+}
 
-    #[inline]
-    pub fn cells(&self) -> impl Iterator<Item = RawCell<'_>> {
-        let mut start = 0;
-        self.ends[..self.len].iter().map(move |&end| {
-            let start = std::mem::replace(&mut start, end as usize + 1);
-            RawCell { onward: &self.padded[start..], len: end as usize - start }
-        })
-    }
+/// One row of cells.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    pub line: u64,
+    pub cells: ByteRecord,
+    /// Where each cell stands in the text, unless counting separators finds it.
+    pub spans: Vec<Range<usize>>,
+    /// For a sparse row of ARFF, the offset of its closing brace.
+    pub brace: Option<usize>,
+}
 
-    /// Each cell with the byte after it, if every cell is one byte.
-    #[inline]
-    pub fn narrow_cells(&self) -> Option<&[[u8; 2]]> {
-        self.narrow.then(|| &self.padded.as_chunks().0[..self.len])
+impl Record {
+    pub fn len(&self) -> usize {
+        self.cells.len()
     }
 
     pub fn texts(&self) -> Vec<String> {
-        self.cells().map(|raw| cell::text(raw.bytes())).collect()
+        self.cells.iter().map(cell::text).collect()
     }
 
     /// Whether there is nothing but separators, as spreadsheets leave around a table.
     pub fn is_empty(&self) -> bool {
-        self.cells().all(|raw| matches!(raw.bytes().trim_ascii(), b"" | b"\"\""))
-    }
-}
-
-/// A cell with its padding and quotes.
-#[derive(Clone, Copy)]
-pub struct RawCell<'a> {
-    /// The cell and at least [`PADDING`] bytes more.
-    onward: &'a [u8],
-    len: usize,
-}
-
-impl<'a> RawCell<'a> {
-    #[inline]
-    pub fn bytes(self) -> &'a [u8] {
-        &self.onward[..self.len]
+        self.cells.iter().all(|raw| raw.trim_ascii().is_empty())
     }
 
-    /// The bytes as a number below 2⁵⁶, if there are at most seven.
-    #[inline]
-    pub fn packed(self) -> Option<u64> {
-        let word = u64::from_le_bytes(*self.onward.first_chunk()?);
-        (self.len < 8).then(|| word & ((1 << (8 * self.len)) - 1))
-    }
-}
-
-/// The lines of a source, with a look ahead.
-pub struct Lines {
-    pub source: Source,
-    block: Vec<u8>,
-    offset: usize,
-    /// Lines that were looked at and not yet taken.
-    ahead: VecDeque<Vec<u8>>,
-    current: Vec<u8>,
-    /// The number of the last line taken.
-    pub number: u64,
-}
-
-impl Lines {
-    pub fn new(source: Source) -> Self {
-        let (block, ahead, current) = Default::default();
-        Self { source, block, offset: 0, ahead, current, number: 0 }
-    }
-
-    /// The line that comes after `skipped` more.
-    pub fn peek(&mut self, skipped: usize) -> Result<Option<&[u8]>, ReadError> {
-        while self.ahead.len() <= skipped {
-            let Some(line) = self.read()? else { return Ok(None) };
-            self.ahead.push_back(self.block[line].to_vec());
-        }
-        Ok(Some(&self.ahead[skipped]))
-    }
-
-    pub fn take(&mut self) -> Result<Option<&[u8]>, ReadError> {
-        self.number += 1;
-        if let Some(line) = self.ahead.pop_front() {
-            self.current = line;
-            return Ok(Some(&self.current));
-        }
-        Ok(self.read()?.map(|line| &self.block[line]))
-    }
-
-    /// Whether a line can be taken without waiting for the source.
-    fn is_ready(&self) -> bool {
-        !self.ahead.is_empty() || self.offset < self.block.len()
-    }
-
-    fn read(&mut self) -> Result<Option<Range<usize>>, ReadError> {
-        if self.offset == self.block.len() {
-            let Some(block) = self.source.block()? else { return Ok(None) };
-            block.clone_into(&mut self.block);
-            self.offset = 0;
-        }
-        let (start, rest) = (self.offset, &self.block[self.offset..]);
-        let len = memchr::memchr2(b'\n', b'\r', rest).expect("a block ends with a line end");
-        self.offset += len + 1 + usize::from(rest[len..].starts_with(b"\r\n"));
-        Ok(Some(start..start + len))
+    pub fn push(&mut self, token: &Token<'_>) {
+        self.cells.push_field(&token.text);
+        self.spans.push(token.span.clone());
     }
 }
 
 /// The rows of a table.
-pub struct RawRows {
-    pub lines: Lines,
-    pub dialect: Dialect,
+pub struct Records {
+    reader: csv::Reader<Feed>,
+    /// The place of the current record in the feed's text, without its line end.
+    current: Range<usize>,
+    pub style: Style,
     /// The number of cells in a row, not counting empty ones at its end.
     pub width: usize,
+    /// What an ARFF file says of each column.
+    pub declarations: Vec<Declaration>,
+    /// The first line on which ARFF gives a row a weight other than 1.
+    pub weighted: Option<u64>,
+    /// The lines of nothing but separators among the rows: their number, and the first.
+    pub hollow: (usize, u64),
     /// The text that is no row, for a caller that writes the table back: titles, header, comments.
     pub passed: Vec<u8>,
 }
 
-impl RawRows {
+impl Records {
+    /// A space as the separator of `style` stands for any run of spaces and tabs.
+    pub fn new(feed: Feed, style: Style) -> Self {
+        let mut builder = csv::ReaderBuilder::new();
+        builder.has_headers(false).flexible(true).terminator(csv::Terminator::Any(b'\n'));
+        // ARFF and aligned columns are not CSV, so there the reader only finds the lines.
+        let is_csv = !style.is_arff && style.separator != b' ';
+        builder.quoting(is_csv).delimiter(if is_csv { style.separator } else { 0 });
+        let (current, width, declarations, weighted, hollow, passed) = Default::default();
+        Self {
+            reader: builder.from_reader(feed),
+            current,
+            style,
+            width,
+            declarations,
+            weighted,
+            hollow,
+            passed,
+        }
+    }
+
+    /// The text of the record that was read last.
+    pub fn text(&self) -> &[u8] {
+        &self.reader.get_ref().text[self.current.clone()]
+    }
+
+    /// The place in that text of a cell of `record`, with its padding and quotes.
+    pub fn span(&self, record: &Record, column: usize) -> Range<usize> {
+        let counted = || {
+            let inside = |cell| memchr::memchr_iter(self.style.separator, cell).count();
+            let before = column + record.cells.iter().take(column).map(inside).sum::<usize>();
+            let nth = |count| memchr::memchr_iter(self.style.separator, self.text()).nth(count);
+            let start = before.checked_sub(1).and_then(nth).map_or(0, |at| at + 1);
+            start..nth(before + inside(&record.cells[column])).unwrap_or(self.text().len())
+        };
+        record.spans.get(column).cloned().unwrap_or_else(counted)
+    }
+
+    /// The number of the next line.
+    pub fn line(&self) -> u64 {
+        self.reader.position().line()
+    }
+
+    /// The offset in the feed's text up to which records have been read.
+    fn offset(&self) -> usize {
+        (self.reader.position().byte() - self.reader.get_ref().dropped) as usize
+    }
+
     /// Reads the next row into `record`. Returns false at the end, or if `wait` is off and no
     /// further row has arrived.
-    pub fn next(&mut self, record: &mut RawRow, wait: bool) -> Result<bool, ReadError> {
-        while (wait || self.lines.is_ready()) && self.next_line(record)? {
-            let start = record.text().trim_ascii_start();
-            let is_comment = self.dialect.arff && start.starts_with(b"%");
-            let fits = record.len == self.width;
-            if is_comment || record.len == 1 && start.is_empty() || !fits && record.is_empty() {
-                self.pass(record.text());
+    pub fn next(&mut self, record: &mut Record, wait: bool) -> Result<bool, ReadError> {
+        let is_ready = |this: &Self| {
+            this.reader.get_ref().text[this.offset()..].iter().any(|&byte| byte != b'\n')
+        };
+        while (wait || is_ready(self)) && self.next_line(record)? {
+            if self.style.is_arff {
+                let weight = arff::row(self.text(), &self.declarations, record)
+                    .map_err(|cause| self.error(record.line, cause))?;
+                self.weighted = self.weighted.or((weight != 1.0).then_some(record.line));
+            }
+            // A table of one column has no other way to write an empty cell than in quotes.
+            if record.is_empty()
+                && !(self.width == 1 && record.len() == 1 && !self.text().trim_ascii().is_empty())
+            {
+                if record.len() > 1 {
+                    self.hollow = (
+                        self.hollow.0 + 1,
+                        if self.hollow.0 == 0 { record.line } else { self.hollow.1 },
+                    );
+                }
+                self.pass();
                 continue;
             }
-            if self.dialect.arff && start.starts_with(b"{") {
-                let cause = "sparse ARFF rows are not read; save the table with every cell";
-                return Err(self.error(record.line, Cause::Syntax(cause.into())));
-            }
-            if !fits
-                && (record.len < self.width
-                    || record.texts()[self.width..].iter().any(|text| !text.is_empty()))
+            if record.len() < self.width
+                || record
+                    .cells
+                    .iter()
+                    .skip(self.width)
+                    .any(|raw| self.style.is_arff || !cell::text(raw).is_empty())
             {
-                let (found, width) = (record.len, self.width);
-                let start: String = cell::text(record.text()).chars().take(30).collect();
-                let cells = if found == 1 { "cell" } else { "cells" };
-                let cause = format!(
-                    "the row {start:?} has {found} {cells} where the table has {width} columns"
-                );
+                let start: String = cell::text(self.text()).chars().take(30).collect();
+                let (found, width) = (counted(record.len(), "cell"), counted(self.width, "column"));
+                let cause = format!("the row {start:?} has {found} where the table has {width}");
                 return Err(self.error(record.line, Cause::Syntax(cause)));
             }
             return Ok(true);
@@ -265,36 +227,86 @@ impl RawRows {
         Ok(false)
     }
 
-    /// Reads a line, and the lines after it while a quote is open.
-    pub fn next_line(&mut self, record: &mut RawRow) -> Result<bool, ReadError> {
-        record.line = self.lines.number + 1;
-        let Some(line) = self.lines.take()? else { return Ok(false) };
-        if record.split(line, self.dialect)
-            || self.dialect.arff && line.trim_ascii_start().starts_with(b"%")
+    /// Reads any record, whether or not it is a row. For ARFF it leaves the cells to the caller.
+    pub fn next_line(&mut self, record: &mut Record) -> Result<bool, ReadError> {
+        let line = self.line();
+        self.reader.get_mut().start = self.offset();
+        let is_found = self
+            .reader
+            .read_byte_record(&mut record.cells)
+            .map_err(|error| self.error(line, io::Error::from(error)))?;
+        self.reader.get_mut().fault.take().map_or(Ok(()), Err)?;
+
+        let blanks = self.find_current(is_found);
+        self.passed.extend(std::iter::repeat_n(b'\n', blanks));
+        (record.line, record.brace) = (line + blanks as u64, None);
+        record.spans.clear();
+        if !is_found || self.style.is_arff {
+            return Ok(is_found);
+        }
+        // The text ends with a line end, so only an open quote makes the reader ask for more.
+        if self.reader.get_ref().has_ended
+            || self.line() - record.line > MAX_RECORD_LINES as u64 + 1
         {
-            return Ok(true);
+            return Err(self.error(record.line, super::tokens::unclosed()));
         }
-        let mut text = line.to_vec();
-        for _ in 0..MAX_CELL_LINES {
-            let Some(line) = self.lines.take()? else { break };
-            text.push(b'\n');
-            text.extend_from_slice(line);
-            if text.len() > crate::formats::MAX_LINE_BYTES {
-                break;
-            }
-            if line.iter().any(|byte| b"\"'".contains(byte)) && record.split(&text, self.dialect) {
-                return Ok(true);
-            }
+        // CSV has no quotes after padding, as in `"a", "b"`, though people write them.
+        let is_padded =
+            |raw: &[u8]| raw.starts_with(b" ") && raw.trim_ascii_start().starts_with(b"\"");
+        if self.style.separator == b' '
+            || memchr::memchr(b'"', self.text()).is_some() && record.cells.iter().any(is_padded)
+        {
+            self.tokenize(record)?;
         }
-        Err(self.error(record.line, Cause::Syntax("a quote opens here and is never closed".into())))
+        Ok(true)
     }
 
-    pub fn pass(&mut self, line: &[u8]) {
-        self.passed.extend_from_slice(line);
+    /// Cuts the current record into cells again, with the lines after it while a quote is open.
+    fn tokenize(&mut self, record: &mut Record) -> Result<(), ReadError> {
+        loop {
+            record.cells.clear();
+            record.spans.clear();
+            let Err(cause) = tokens(self.text(), self.style.separator, false)
+                .try_for_each(|token| token.map(|token| record.push(&token)))
+            else {
+                return Ok(());
+            };
+            let has_more = !is_overlong(self.text())
+                && self.reader.read_byte_record(&mut record.cells).unwrap_or(false);
+            self.reader.get_mut().fault.take().map_or(Ok(()), Err)?;
+            if !has_more || self.reader.get_ref().has_ended {
+                return Err(self.error(record.line, cause));
+            }
+            self.find_current(true);
+        }
+    }
+
+    /// Sets `current` after a read, and returns the number of empty lines before it.
+    fn find_current(&mut self, is_found: bool) -> usize {
+        let (feed, end) = (self.reader.get_ref(), self.offset());
+        let blanks = feed.text[feed.start..end].iter().take_while(|&&byte| byte == b'\n').count();
+        self.current = feed.start + blanks..end - usize::from(is_found);
+        blanks
+    }
+
+    /// Waits for a line that is not empty, and gives the text from the end of the last record on.
+    pub fn peek(&mut self) -> Result<&[u8], ReadError> {
+        let (offset, feed) = (self.offset(), self.reader.get_mut());
+        while feed.text[offset..].iter().all(|&byte| byte == b'\n') && feed.extend()? {}
+        Ok(&feed.text[offset..])
+    }
+
+    /// Keeps the record that was read last as text that is no row.
+    pub fn pass(&mut self) {
+        self.passed.extend_from_slice(&self.reader.get_ref().text[self.current.clone()]);
         self.passed.push(b'\n');
     }
 
+    pub fn name(&self) -> &str {
+        self.reader.get_ref().source.name()
+    }
+
     pub fn error(&self, line: impl Into<Option<u64>>, cause: impl Into<Cause>) -> ReadError {
-        self.lines.source.error(line, cause)
+        self.reader.get_ref().source.error(line, cause)
     }
 }

@@ -1,21 +1,32 @@
-//! A table read for a formula, a batch at a time, and written back with its targets filled in.
+//! A table read for a formula, a batch at a time.
 
-use std::io;
-use std::io::Write;
 use std::ops::Range;
 
-use super::binding::Binding;
-use super::cell::Value;
-use super::layout::Header;
-use super::meaning::{Meaning, Memo, Reader};
-use super::record::{RawRow, RawRows};
-use super::{Options, Subject, cell, layout};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::arff::Declaration;
+use super::binding::{Binding, Needs, Subject};
+use super::cell::Style;
+use super::cells::{Cells, MAX_SPELLINGS, Store};
+use super::decode::{Level, Link, Reader};
+use super::layout::{Header, listed};
+use super::record::{Record, Records};
+use super::rewrite::Text;
+use super::{Kind, Model, Options, Target, decode, layout};
 use crate::error::{Cause, ReadError};
 use crate::formats::{Names, Source};
-use crate::logic::{Domain, Formula, Sample, Truth, bits};
+use crate::logic::{Domain, Formula, Label, Sample, Truth};
+use crate::words::counted;
 
 /// A batch ends once its text or its bits take this many bytes.
 const BATCH_BYTES: usize = 1 << 22;
+
+/// Or at this many rows, so that their spellings can always be told apart.
+const BATCH_ROWS: usize = 1 << 15;
+
+/// The most unknown values that a note names.
+const NOTED_VALUES: usize = 10;
 
 /// The rows of a table over the attributes of a formula. Memory does not grow with their number.
 ///
@@ -33,24 +44,139 @@ const BATCH_BYTES: usize = 1 << 22;
 /// # Ok::<(), autodidact::formats::ReadError>(())
 /// ```
 pub struct Stream {
-    header: Header,
-    records: RawRows,
-    binding: Binding,
-    markers: Vec<Value>,
-    columns: Vec<Reader>,
-    labels: Memo,
-    /// The first cell that spells the label 0, and the label 1.
-    spelt: [Option<Vec<u8>>; 2],
-    /// The attributes that no column gives.
-    unlinked: Vec<u64>,
-    record: RawRow,
-    /// The text of the last batch, and for each row without a label, its index and the place for one.
-    text: Vec<u8>,
-    gaps: Vec<(usize, Range<usize>)>,
-    /// The offset in `text` at which the header ends, while it is in there.
-    header_end: Option<usize>,
+    pub(super) header: Header,
+    pub(super) records: Records,
+    pub(super) binding: Binding,
+    columns: Vec<Incoming>,
+    pub(super) target: Option<Incoming>,
+    record: Record,
+    /// The text of the last batch.
+    pub(super) text: Text,
     /// A fault that waits until the rows before it are answered.
     fault: Option<ReadError>,
+}
+
+/// A linked column as it is read.
+pub(super) struct Incoming {
+    pub reader: Reader,
+    /// The last batch.
+    pub cells: Cells,
+    pub declaration: Option<Declaration>,
+    /// Why a value that it does not know ends the run, if that is so.
+    hint: Option<&'static str>,
+    /// The first such values, and the line of the first.
+    unknown: (Vec<String>, u64),
+    /// The levels that have come.
+    seen: FxHashSet<usize>,
+}
+
+impl Incoming {
+    fn new(link: Link, style: Style, records: &Records, hint: Option<&'static str>) -> Self {
+        let declaration = records.declarations.get(link.column);
+        let declared = declaration.map_or(&[][..], Declaration::values);
+        let (unknown, seen) = Default::default();
+        Self {
+            cells: Self::cells(&link),
+            reader: Reader::new(link, style, declared),
+            declaration: declaration.cloned(),
+            hint,
+            unknown,
+            seen,
+        }
+    }
+
+    fn cells(link: &Link) -> Cells {
+        if matches!(link.kind, Kind::Numeric { .. }) { Cells::untyped() } else { Cells::spelt() }
+    }
+
+    /// Makes room for a batch.
+    fn clear(&mut self) {
+        self.cells.truncate(0);
+        if self.cells.spellings.len() > MAX_SPELLINGS - BATCH_ROWS {
+            self.cells = Self::cells(&self.reader.link);
+            self.reader.levels.clear();
+        }
+    }
+
+    #[inline]
+    fn push(&mut self, record: &Record, header: &Header) -> Result<(), Cause> {
+        self.cells.push(&record.cells[self.reader.link.column], record.line, &self.reader.style);
+        if matches!(self.reader.link.kind, Kind::Numeric { .. })
+            && let Some((_, cause)) = self.cells.mixed_marks(&header.names[self.reader.link.column])
+        {
+            return Err(cause);
+        }
+        if self.cells.spellings.len() == self.reader.levels.len() {
+            Ok(())
+        } else {
+            self.meet(header)
+        }
+    }
+
+    /// Takes note of a new spelling.
+    #[cold]
+    fn meet(&mut self, header: &Header) -> Result<(), Cause> {
+        let Some((spelling, level)) = self.reader.catch_up(&self.cells).next() else {
+            return Ok(());
+        };
+        let (text, line, number) =
+            (spelling.text.clone().unwrap_or_default(), spelling.line, spelling.number);
+        let name = &header.names[self.reader.link.column];
+        let declaration = self.declaration.as_ref().filter(|_| level != Level::Missing);
+        declaration
+            .and_then(|declaration| declaration.rules_out(name, &text, number))
+            .map_or(Ok(()), Err)?;
+        match (level, self.hint) {
+            (Level::At(at), _) => _ = self.seen.insert(at),
+            (Level::Unknown, Some(hint)) => {
+                let Reader { link, decoder, .. } = &self.reader;
+                let expected = match &link.kind.values()[..] {
+                    [zero, one] => format!(
+                        "neither {:?} nor {one:?}",
+                        decoder.zero.map_or(zero.clone(), |zero| zero.to_string())
+                    ),
+                    _ => "no number".to_owned(),
+                };
+                return Err(Cause::Content(format!(
+                    "{text:?} in the column {name:?} is {expected}; {hint}"
+                )));
+            }
+            (Level::Unknown, None)
+                if self.unknown.0.len() < NOTED_VALUES && !self.unknown.0.contains(&text) =>
+            {
+                self.unknown.1 = if self.unknown.0.is_empty() { line } else { self.unknown.1 };
+                self.unknown.0.push(text);
+            }
+            (Level::Unknown | Level::Missing, _) => {}
+        }
+        Ok(())
+    }
+
+    /// What a user should know of the values that came, or never came.
+    fn note(&self) -> Option<String> {
+        let (link, (unknown, line)) = (&self.reader.link, &self.unknown);
+        if let (Some(others), false) = (link.others, link.attributes.is_empty()) {
+            let tested = link.kind.values().into_iter().take(others).enumerate();
+            let absent = tested
+                .filter(|(at, _)| !self.seen.contains(at))
+                .map(|(_, value)| value)
+                .collect_vec();
+            return (!absent.is_empty())
+                .then(|| format!("never has {}, which the formula tests for", listed(&absent)));
+        }
+        let outcome = match link.kind {
+            _ if link.attributes.is_empty() => "those rows are not scored",
+            Kind::Categorical { .. } => "no test for another value holds there",
+            Kind::Boolean { .. } | Kind::Numeric { .. } => "those cells count as missing",
+        };
+        let more = if unknown.len() == NOTED_VALUES { " and perhaps more" } else { "" };
+        (!unknown.is_empty()).then(|| {
+            format!(
+                "has {}{more} (from line {line}), which the hypothesis never saw; {outcome}",
+                listed(unknown)
+            )
+        })
+    }
 }
 
 impl Stream {
@@ -63,30 +189,49 @@ impl Stream {
         subject: Subject<'_>,
         options: &Options,
     ) -> Result<Self, ReadError> {
+        Self::open_for(source, subject, options, &Needs::default())
+    }
+
+    pub(crate) fn open_for(
+        source: Source,
+        subject: Subject<'_>,
+        options: &Options,
+        needs: &Needs,
+    ) -> Result<Self, ReadError> {
         let (header, records) = layout::open(source, options, |cells| subject.recognise(cells))?;
-        let line = header.line.unwrap_or(records.lines.number + 1);
-        let binding = subject.bind(&header, options).map_err(|cause| records.error(line, cause))?;
-        let mut markers = cell::markers(&options.missing);
-        if let Subject::Saved(model) = subject {
-            markers.extend(cell::markers(&model.coding.missing));
-        }
-        let mut unlinked = bits::full(binding.domain.width());
-        for attribute in binding.links.iter().flat_map(|link| link.attributes.clone()) {
-            bits::remove(&mut unlinked, attribute);
-        }
+        let (is_saved, mut style) = match subject {
+            Subject::Saved(Model { coding, .. }) => {
+                (true, records.style.clone().with(&coding.missing, coding.verbatim))
+            }
+            Subject::Declared { .. } | Subject::Written { .. } => (false, records.style.clone()),
+        };
+        style.counts_truth = !is_saved;
+        let line = header.line.unwrap_or(records.line());
+        let binding = subject
+            .bind(&header, options, &style, needs)
+            .map_err(|cause| records.error(line, cause))?;
+
+        let hint = "if it marks a missing cell, name it with the option `missing`";
+        let used = |link: &Link| {
+            Incoming::new(link.clone(), style.clone(), &records, (!is_saved).then_some(hint))
+        };
+        let spare = |link: &Link| Incoming::new(link.clone(), style.clone(), &records, None);
+        let columns =
+            binding.links.iter().map(used).chain(binding.spare.iter().map(spare)).collect();
+        let hint = (!is_saved && binding.target.classes.is_empty())
+            .then_some("name the value that is 1 with the option `positive`");
+        let target = binding.target_column.map(|at| {
+            Incoming::new(Link::of_target(at, &binding.target), style.for_target(), &records, hint)
+        });
+        let text = Text::new(header.line.map(|_| records.passed.len()));
         Ok(Self {
-            columns: binding.links.iter().map(Reader::new).collect(),
-            header_end: header.line.map(|_| records.passed.len() - 1),
             header,
             records,
             binding,
-            markers,
-            labels: Memo::new(),
-            spelt: Default::default(),
-            unlinked,
-            record: RawRow::default(),
-            text: Vec::new(),
-            gaps: Vec::new(),
+            columns,
+            target,
+            record: Record::default(),
+            text,
             fault: None,
         })
     }
@@ -111,6 +256,24 @@ impl Stream {
         self.binding.target_column.is_some()
     }
 
+    /// The name and attributes of each column that is read for the formula, if that has names.
+    pub(crate) fn columns(&self) -> Vec<(String, Range<usize>)> {
+        let named = self.binding.links.iter().filter(|_| !self.names().is_empty());
+        named
+            .map(|link| (self.header.names[link.column].clone(), link.attributes.clone()))
+            .collect()
+    }
+
+    /// The column of the labels, whether or not the table has it.
+    pub fn target(&self) -> &Target {
+        &self.binding.target
+    }
+
+    /// The labels of the last batch, however many classes there are. Empty if there is no target.
+    pub fn labels(&self) -> Vec<Option<Label>> {
+        self.target.as_ref().map(|target| target.reader.labels(&target.cells)).unwrap_or_default()
+    }
+
     /// The next rows, at most `most` and at least one; `None` at the end. Once it has a row, it
     /// does not wait for more.
     ///
@@ -120,175 +283,70 @@ impl Stream {
     pub fn batch(&mut self, most: usize) -> Result<Option<Sample>, ReadError> {
         self.fault.take().map_or(Ok(()), Err)?;
         self.text.clear();
-        self.gaps.clear();
-        let (mut ones, mut masked, mut labels) = (Vec::new(), Vec::new(), Vec::new());
-        while labels.len() < most.max(1) && self.text.len().max(8 * ones.len()) < BATCH_BYTES {
-            let start = ones.len();
-            ones.resize(start + self.unlinked.len(), 0);
-            masked.extend_from_slice(&self.unlinked);
-            let label = self.records.next(&mut self.record, labels.is_empty()).and_then(|more| {
-                more.then(|| self.decode(&mut ones[start..], &mut masked[start..])).transpose()
-            });
-            let Ok(Some(label)) = label else {
-                self.fault = label.err();
-                ones.truncate(start);
-                masked.truncate(start);
-                break;
-            };
-            self.keep_text(labels.len(), label);
-            labels.push(label);
+        self.columns.iter_mut().chain(&mut self.target).for_each(Incoming::clear);
+        let most = most.min(BATCH_ROWS).min(4 * BATCH_BYTES / self.domain().width().max(1)).max(1);
+        let mut rows = 0;
+        while rows < most && self.text.len() < BATCH_BYTES {
+            match self.read_row(rows == 0) {
+                Ok(true) => rows += 1,
+                ended => {
+                    self.fault = ended.err();
+                    break;
+                }
+            }
         }
-        if labels.is_empty() {
+        self.columns
+            .iter_mut()
+            .chain(&mut self.target)
+            .for_each(|column| column.cells.truncate(rows));
+        if rows == 0 {
             return self.fault.take().map_or(Ok(None), Err);
         }
-        Ok(Some(Sample::from_words(self.domain().clone(), ones, masked, labels)))
-    }
 
-    fn decode(&mut self, ones: &mut [u64], masked: &mut [u64]) -> Result<Truth, ReadError> {
-        let line = self.record.line;
-        let refuse = |column: usize, [zero, one]: [String; 2], hint: &str| {
-            let (text, name) =
-                (cell::text(self.record.cell(column).bytes()), &self.header.names[column]);
-            let cause =
-                format!("{text:?} in the column {name:?} is neither {zero:?} nor {one:?}; {hint}");
-            self.records.error(line, Cause::Content(cause))
-        };
-        for (link, reader) in self.binding.links.iter().zip(&mut self.columns) {
-            match reader.read(link, self.record.cell(link.column), line, &self.markers) {
-                Meaning::Missing => {
-                    link.attributes.clone().for_each(|attribute| bits::insert(masked, attribute))
-                }
-                Meaning::Zeros => {}
-                Meaning::One(attribute) => bits::insert(ones, attribute),
-                Meaning::Unknown => {
-                    if let Some(expected) = reader.spellings(link) {
-                        return Err(refuse(
-                            link.column,
-                            expected,
-                            "if it marks a missing cell, name it with the option `missing`",
-                        ));
-                    }
-                }
-            }
-        }
-        let (Some(column), target) = (self.binding.target_column, &self.binding.target) else {
-            return Ok(Truth::Star);
-        };
-        let raw = self.record.cell(column);
-        let Some(label) =
-            self.labels.get(raw, line, |text| Meaning::of_label(target, text)).label()
-        else {
-            let expected = [target.negative.clone(), target.positive.clone()];
-            return Err(refuse(
-                column,
-                expected,
-                "name the value that is 1 with the option `positive`",
-            ));
-        };
-        // Where 0 stands for all the other values, none of them spells it.
-        if let Some(spelt @ None) = self.spelt.get_mut(label as usize)
-            && (label == Truth::One || !target.others)
+        for Incoming { cells, reader, .. } in
+            self.columns.iter_mut().filter(|column| matches!(column.cells.store, Store::Numbers(_)))
         {
-            *spelt = Some(raw.bytes().trim_ascii().to_vec());
+            cells.measure(&reader.style);
         }
-        Ok(label)
+        let mut labels = self
+            .labels()
+            .into_iter()
+            .filter(|_| self.target().classes.is_empty())
+            .map(decode::truth)
+            .collect_vec();
+        labels.resize(rows, Truth::Star);
+        let columns =
+            self.columns.iter().map(|column| (&column.reader, &column.cells)).collect_vec();
+        Ok(Some(decode::encode(self.domain().clone(), &columns, &(0..rows).collect_vec(), labels)))
     }
 
-    fn keep_text(&mut self, row: usize, label: Truth) {
-        self.keep_passed();
-        let start = self.text.len();
-        self.text.extend_from_slice(self.record.text());
-        let gap = match self.binding.target_column {
-            Some(column) => {
-                let (span, raw) = (self.record.span(column), self.record.cell(column).bytes());
-                start + span.end - raw.trim_ascii_start().len()..start + span.end
-            }
-            None => {
-                self.text.truncate(start + self.record.span(self.records.width - 1).end);
-                self.text.extend([self.records.dialect.separator, b'?']);
-                self.text.len() - 1..self.text.len()
-            }
+    fn read_row(&mut self, wait: bool) -> Result<bool, ReadError> {
+        if !self.records.next(&mut self.record, wait)? {
+            return Ok(false);
+        }
+        for column in self.columns.iter_mut().chain(&mut self.target) {
+            column
+                .push(&self.record, &self.header)
+                .map_err(|cause| self.records.error(self.record.line, cause))?;
+        }
+        let is_missing = |Incoming { reader, cells, .. }: &&Incoming| {
+            cells.codes().next_back().is_some_and(|code| reader.levels[code] == Level::Missing)
         };
-        if label == Truth::Star {
-            self.gaps.push((row, gap));
-        }
-        self.text.push(b'\n');
-    }
-
-    /// Takes over the lines that are no rows, and adds the target to a header that lacks it.
-    fn keep_passed(&mut self) {
-        if let Some(end) = self.header_end.take().filter(|_| !self.has_target()) {
-            let name = self.quoted(&self.binding.target.name);
-            let (at, addition) = if self.records.dialect.arff {
-                let values = [&self.binding.target.negative, &self.binding.target.positive]
-                    .map(|text| self.quoted(text));
-                let line =
-                    memchr::memrchr(b'\n', &self.records.passed[..end]).map_or(0, |at| at + 1);
-                (line, format!("@attribute {name} {{{}}}\n", values.join(",")))
-            } else {
-                (end, format!("{}{name}", char::from(self.records.dialect.separator)))
-            };
-            self.records.passed.splice(at..at, addition.into_bytes());
-        }
-        self.text.append(&mut self.records.passed);
-    }
-
-    /// `text` as a cell of this table.
-    fn quoted(&self, text: &str) -> String {
-        let dialect = self.records.dialect;
-        let text =
-            if dialect.arff || cell::is_signed_word(text) { text } else { &cell::inert(text) };
-        let special = [dialect.separator.into(), '"', '\n', if dialect.arff { ' ' } else { '\r' }];
-        match (
-            text.contains(special) || dialect.arff && text.contains(['\'', '%', '{']),
-            dialect.arff,
-        ) {
-            (false, _) => text.to_owned(),
-            (true, true) => format!("'{}'", text.replace('\'', "\\'")),
-            (true, false) => format!("\"{}\"", text.replace('"', "\"\"")),
-        }
-    }
-
-    /// Writes the last batch as it came, except that a missing target becomes the row's entry in
-    /// `values` where that is 0 or 1. A table without the target gains it as a last column.
-    /// Returns the number of targets filled in.
-    ///
-    /// # Errors
-    /// If writing fails.
-    pub fn fill(&self, values: &[Truth], out: &mut (impl Write + ?Sized)) -> io::Result<usize> {
-        let target = &self.binding.target;
-        let words = [&target.negative, &target.positive].map(|text| self.quoted(text));
-        let (mut written, mut filled) = (0, 0);
-        for (row, gap) in &self.gaps {
-            if let Some(value) = values.get(*row).and_then(|value| value.known()) {
-                out.write_all(&self.text[written..gap.start])?;
-                let at = usize::from(value);
-                out.write_all(self.spelt[at].as_deref().unwrap_or(words[at].as_bytes()))?;
-                (written, filled) = (gap.end, filled + 1);
-            }
-        }
-        out.write_all(&self.text[written..])?;
-        Ok(filled)
-    }
-
-    /// Writes what follows the last row, after [`fill`](Self::fill) has written every batch.
-    ///
-    /// # Errors
-    /// If writing fails.
-    pub fn finish(&mut self, out: &mut (impl Write + ?Sized)) -> io::Result<()> {
-        self.text.clear();
-        self.keep_passed();
-        out.write_all(&self.text)
+        let gap = self.target.as_ref().filter(is_missing).map(|target| target.reader.link.column);
+        self.text.push(&mut self.records, &self.record, gap);
+        Ok(true)
     }
 
     /// A line for each column that has held a value which the hypothesis never saw, or never a
     /// value that the formula tests for.
     pub fn notes(&self) -> Vec<String> {
-        let file = self.records.lines.source.name();
-        let columns = self.binding.links.iter().zip(&self.columns);
-        let notes = columns.filter_map(|(link, reader)| {
-            Some((&self.header.names[link.column], reader.note(link)?))
+        let columns = self.columns[..self.binding.links.len()].iter().chain(&self.target);
+        let notes = columns.filter_map(|column| {
+            Some((&self.header.names[column.reader.link.column], column.note()?))
         });
-        notes.map(|(name, note)| format!("{file}: the column {name:?} {note}")).collect()
+        let (count, line) = self.records.hollow;
+        let hollow = (count > 0).then(|| format!("passed over {} of only separators (from line {line}); a row with no values needs a ? in it", counted(count, "line")));
+        let notes = notes.map(|(name, note)| format!("the column {name:?} {note}")).chain(hollow);
+        notes.map(|note| format!("{}: {note}", self.records.name())).collect()
     }
 }

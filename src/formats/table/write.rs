@@ -56,6 +56,7 @@ pub fn write(
                 Kind::Categorical { values } => {
                     (0..values.len()).find(|&at| cell(at) == Truth::One).map(|at| &values[at])
                 }
+                Kind::Numeric { .. } => None,
             };
             inert(value.map_or("?", String::as_str)).into_owned()
         }))?;

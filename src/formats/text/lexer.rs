@@ -20,6 +20,8 @@ pub enum Operator {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
     Name(Cow<'a, str>),
+    /// The negation of a cut: `age<=40` is that of `age>40`.
+    Below(String),
     Number(&'a str),
     Constant(bool),
     Not,
@@ -32,8 +34,22 @@ pub enum Token<'a> {
     Plus,
     Minus,
     Times,
-    Compare { greater: bool, strict: bool },
+    Compare {
+        greater: bool,
+        strict: bool,
+    },
     End,
+}
+
+impl Token<'_> {
+    /// The attribute that it names.
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Name(name) => Some(name),
+            Self::Below(name) => Some(name),
+            _ => None,
+        }
+    }
 }
 
 /// A text, with one token of look-ahead.
@@ -44,13 +60,27 @@ pub struct Lexer<'a> {
     /// Where `token` starts and ends. The end of the text stands where the last token does.
     start: usize,
     end: usize,
+    /// Whether `age>40` is one name, and not an inequality.
+    has_cuts: bool,
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str) -> Result<Self, ParseError> {
-        let mut lexer = Self { text, token: Token::End, start: 0, end: 0 };
-        lexer.advance()?;
-        Ok(lexer)
+    /// A text that is one comparison of a name and a number is a cut if `is_cut` says so of its name.
+    pub fn new(text: &'a str, is_cut: impl Fn(&str) -> bool) -> Result<Self, ParseError> {
+        let start = |has_cuts| {
+            let mut lexer = Self { text, token: Token::End, start: 0, end: 0, has_cuts };
+            lexer.advance().map(|_| lexer)
+        };
+        let (plain, with_cuts) = (start(false)?, start(true)?);
+        let mut ahead = with_cuts.clone();
+        let has_cuts = !super::threshold::is_next(plain.clone())?
+            || match (ahead.advance()?, ahead.peek()) {
+                (Token::Name(_) | Token::Below(_), Token::Binary(_)) => true,
+                (Token::Name(name), Token::End) => is_cut(&name),
+                (Token::Below(name), Token::End) => is_cut(&name),
+                _ => false,
+            };
+        Ok(if has_cuts { with_cuts } else { plain })
     }
 
     pub fn peek(&self) -> &Token<'a> {
@@ -68,6 +98,11 @@ impl<'a> Lexer<'a> {
             self.start = self.text.len() - rest.len();
             let (token, length) = scan(rest).map_err(|why| self.error(Cause::Syntax(why)))?;
             (next, self.end) = (token, self.start + length);
+            if let (true, Token::Name(name)) = (self.has_cuts, &next)
+                && let Some((cut, length)) = cut(name, &self.text[self.end..])
+            {
+                (next, self.end) = (cut, self.end + length);
+            }
         }
         Ok(std::mem::replace(&mut self.token, next))
     }
@@ -98,7 +133,7 @@ impl<'a> Lexer<'a> {
 
     /// Takes the next token if it is a name, which must be that of an attribute.
     pub fn attribute(&mut self, names: &Names) -> Result<Option<Var>, ParseError> {
-        let Token::Name(name) = &self.token else { return Ok(None) };
+        let Some(name) = self.token.name() else { return Ok(None) };
         let attribute = names.find(name).ok_or_else(|| {
             let hint = if is_numbered(name) {
                 format!(": they run from x1 to x{MAX_VARIABLES}")
@@ -129,15 +164,40 @@ impl<'a> Lexer<'a> {
     }
 }
 
-/// Whether `name` is `x` and digits, which stands for a column number.
+/// Whether `name` is `x` and a number from 1, which stands for a column number.
 pub fn is_numbered(name: &str) -> bool {
     let digits = name.strip_prefix('x').unwrap_or_default();
-    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+    digits.contains(|digit| digit != '0') && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Whether `name` reads as itself without quotes.
 pub fn is_bare(name: &str) -> bool {
     name.starts_with(starts_word) && word_length(name) == name.len() && keyword(name).is_none()
+}
+
+/// Whether `name` is a cut that reads as itself without quotes, outside an inequality.
+pub fn is_bare_cut(name: &str) -> bool {
+    let (column, rest) = name.split_at(name.find('>').unwrap_or(0));
+    is_bare(column) && cut(column, rest) == Some((Token::Name(name.into()), rest.len()))
+}
+
+/// The cut of `column` that `text` starts with, as in ` >= -2.5`, and its length.
+fn cut(column: &str, text: &str) -> Option<(Token<'static>, usize)> {
+    let rest = text.trim_start_matches(' ');
+    let (Token::Compare { greater, strict }, length) =
+        scan(rest.starts_with(['<', '>', '≤', '≥']).then_some(rest)?).ok()?
+    else {
+        return None;
+    };
+    let signed = rest[length..].trim_start_matches(' ');
+    let digits = signed.trim_prefix('-');
+    let number = &signed[..signed.len() - digits.len() + number_length(digits)];
+    number.parse::<f64>().ok().filter(|number| number.is_finite())?;
+    let name = format!("{column}>{}{number}", if greater == strict { "" } else { "=" });
+    Some((
+        if greater { Token::Name(name.into()) } else { Token::Below(name) },
+        text.len() - signed.len() + number.len(),
+    ))
 }
 
 fn brief(text: &str) -> &str {

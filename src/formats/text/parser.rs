@@ -5,12 +5,15 @@ use super::tree::Tree;
 use super::{MAX_NESTING, ParseError, threshold};
 use crate::error::Cause;
 use crate::formats::Names;
-use crate::logic::{DecisionList, Expr, Formula};
+use crate::logic::{ClassList, ClassRule, DecisionList, Expr, Formula, Label, Lit};
 
 pub fn parse(text: &str, names: &Names) -> Result<Formula, ParseError> {
-    let mut lexer = Lexer::new(text)?;
+    let mut lexer = Lexer::new(text, |cut| names.find(cut).is_some())?;
     let (formula, next) = if *lexer.peek() == Token::If {
-        (Formula::DecisionList(decision_list(&mut lexer, names)?), "the end of the list")
+        let decision =
+            |lexer: &mut Lexer| lexer.constant()?.ok_or_else(|| lexer.expected("0 or 1"));
+        let (rules, default) = rules(&mut lexer, names, decision)?;
+        (Formula::DecisionList(DecisionList::new(rules, default)), "the end of the list")
     } else if threshold::is_next(lexer.clone())? {
         (threshold::parse(&mut lexer, names)?, "the end of the inequality")
     } else {
@@ -20,9 +23,41 @@ pub fn parse(text: &str, names: &Names) -> Result<Formula, ParseError> {
     Ok(formula)
 }
 
-fn decision_list(lexer: &mut Lexer, names: &Names) -> Result<DecisionList, ParseError> {
-    let decision = |lexer: &mut Lexer| lexer.constant()?.ok_or_else(|| lexer.expected("0 or 1"));
-    let mut list = DecisionList::default();
+/// A list whose rules name classes, and those in order of appearance.
+pub fn class_list(text: &str, names: &Names) -> Result<(ClassList, Vec<String>), ParseError> {
+    let (mut lexer, mut classes) = (Lexer::new(text, |_| true)?, Vec::new());
+    let class = |lexer: &mut Lexer| {
+        let name = match lexer.peek() {
+            Token::Name(name) => name.to_string(),
+            Token::Number(number) => (*number).to_owned(),
+            _ => return Err(lexer.expected("a class, such as 2, cat or \"sea lion\"")),
+        };
+        let place = classes.iter().position(|known| *known == name).unwrap_or(classes.len());
+        let limit = || {
+            lexer.error(Cause::Limit {
+                what: "the number of classes".into(),
+                limit: Label::MAX.into(),
+            })
+        };
+        let label = Label::try_from(place + 1).map_err(|_| limit())? - 1;
+        classes.extend((place == classes.len()).then_some(name));
+        lexer.advance().map(|_| label)
+    };
+    let (rules, default) = rules(&mut lexer, names, class)?;
+    lexer.expect(&Token::End, "the end of the list")?;
+    let rules = rules.into_iter().map(|(test, then)| ClassRule { test, then }).collect();
+    Ok((ClassList { rules, default }, classes))
+}
+
+/// The rules of a list, and its default.
+type Rules<T> = (Vec<(Vec<Lit>, T)>, T);
+
+fn rules<T>(
+    lexer: &mut Lexer,
+    names: &Names,
+    mut decision: impl FnMut(&mut Lexer) -> Result<T, ParseError>,
+) -> Result<Rules<T>, ParseError> {
+    let mut rules = Vec::new();
     while lexer.accept(&Token::If)? {
         let test = match expression(lexer, names)?.into() {
             Formula::Dnf { terms } if terms.len() == 1 => terms,
@@ -32,11 +67,10 @@ fn decision_list(lexer: &mut Lexer, names: &Names) -> Result<DecisionList, Parse
             }
         };
         lexer.expect(&Token::Then, "`then`")?;
-        list.push(test[0].iter().copied(), decision(lexer)?);
+        rules.push((test[0].to_vec(), decision(lexer)?));
         lexer.expect(&Token::Else, "`else`")?;
     }
-    list.default = decision(lexer)?;
-    Ok(list)
+    Ok((rules, decision(lexer)?))
 }
 
 /// Dijkstra's shunting yard.
@@ -83,8 +117,9 @@ fn expression(lexer: &mut Lexer, names: &Names) -> Result<Expr, ParseError> {
 }
 
 fn leaf(lexer: &mut Lexer, names: &Names, negated: bool) -> Result<Expr, ParseError> {
+    let is_below = matches!(lexer.peek(), Token::Below(_));
     if let Some(attribute) = lexer.attribute(names)? {
-        return Ok(Expr::Lit(attribute.lit(!negated)));
+        return Ok(Expr::Lit(attribute.lit(negated == is_below)));
     }
     let value =
         lexer.constant()?.ok_or_else(|| lexer.expected("an attribute, 0, 1, `!` or `(`"))?;

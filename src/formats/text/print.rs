@@ -5,14 +5,39 @@ use std::fmt::{Display, Formatter};
 
 use num_traits::{One, Signed};
 
-use super::lexer::is_bare;
+use super::lexer::{is_bare, is_bare_cut};
 use crate::formats::Names;
 use crate::logic::{DecisionList, Expr, Formula, Lists, Lit, Var, WideThreshold};
 use crate::words::printable;
 
 /// The text of `formula` on one line, with the attributes called by `names`.
 pub fn display<'a>(formula: &'a Formula, names: &'a Names) -> impl Display + 'a {
-    fmt::from_fn(move |out| Printer { out, names }.formula(formula))
+    let has_cuts = match formula {
+        Formula::Threshold(_) | Formula::WideThreshold(_) => false,
+        Formula::DecisionList(_) => true,
+        _ => {
+            !matches!(formula.literals()[..], [only] if super::is_inequality(&names.name(only.var())))
+        }
+    };
+    fmt::from_fn(move |out| Printer { out, names, has_cuts }.formula(formula))
+}
+
+/// The text of a rule's test.
+pub fn term(test: &[Lit], names: &Names) -> String {
+    fmt::from_fn(|out| {
+        Printer { out, names, has_cuts: true }.chain(test.iter().copied(), AND, false, Printer::lit)
+    })
+    .to_string()
+}
+
+/// The text of a rule's class.
+pub fn class(name: &str) -> String {
+    let is_number = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit());
+    if is_bare(name) || is_number { name.to_owned() } else { quoted(name) }
+}
+
+fn quoted(name: &str) -> String {
+    printable(&serde_json::Value::from(name).to_string()).into_owned()
 }
 
 /// An operator's sign, and its value on no operands.
@@ -24,6 +49,8 @@ const XOR: Chain = (" ^ ", "0");
 struct Printer<'a, 'f> {
     out: &'a mut Formatter<'f>,
     names: &'a Names,
+    /// Whether a cut needs no quotes.
+    has_cuts: bool,
 }
 
 impl Printer<'_, '_> {
@@ -114,10 +141,10 @@ impl Printer<'_, '_> {
         while self.names.find(&name).is_some_and(|found| found != attribute) {
             name.to_mut().insert(1, '0');
         }
-        if is_bare(&name) {
+        if is_bare(&name) || self.has_cuts && is_bare_cut(&name) {
             self.out.write_str(&name)
         } else {
-            write!(self.out, "{}", printable(&serde_json::Value::from(name).to_string()))
+            self.out.write_str(&quoted(&name))
         }
     }
 }

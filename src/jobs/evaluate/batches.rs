@@ -4,7 +4,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use crate::error::ReadError;
 use crate::eval::LANES;
-use crate::logic::Sample;
+use crate::logic::{Label, Sample};
 use crate::run::lock;
 
 /// The cells in a full batch. Its bits stay in the cache between parsing and evaluation.
@@ -13,8 +13,20 @@ const BATCH_CELLS: usize = 1 << 22;
 /// The most rows in a batch.
 const BATCH_ROWS: usize = 1 << 15;
 
+/// Rows, and their labels if there are more than two classes.
+pub struct Batch {
+    pub sample: Sample,
+    pub classes: Vec<Option<Label>>,
+}
+
+impl Batch {
+    pub fn len(&self) -> usize {
+        self.sample.len()
+    }
+}
+
 /// Gives between one and `most` rows, or `None` at the end.
-pub type Rows = Box<dyn FnMut(usize) -> Result<Option<Sample>, ReadError> + Send>;
+pub type Rows = Box<dyn FnMut(usize) -> Result<Option<Batch>, ReadError> + Send>;
 
 /// The number of rows of `width` attributes that make a full batch.
 pub fn batch_rows(width: usize) -> usize {
@@ -25,9 +37,12 @@ pub fn batch_rows(width: usize) -> usize {
     }
 }
 
-fn append(batch: &mut Option<Sample>, more: Sample) {
+fn append(batch: &mut Option<Batch>, more: Batch) {
     match batch {
-        Some(batch) => batch.append(more),
+        Some(batch) => {
+            batch.sample.append(more.sample);
+            batch.classes.extend(more.classes);
+        }
         None => *batch = Some(more),
     }
 }
@@ -37,7 +52,7 @@ pub fn filled(mut rows: Rows) -> Rows {
     let mut fault = None;
     Box::new(move |most| {
         let mut batch = None;
-        while let (None, room @ 1..) = (&fault, most - batch.as_ref().map_or(0, Sample::len)) {
+        while let (None, room @ 1..) = (&fault, most - batch.as_ref().map_or(0, Batch::len)) {
             match rows(room) {
                 Ok(Some(more)) => append(&mut batch, more),
                 Ok(None) => break,
@@ -53,7 +68,7 @@ pub fn filled(mut rows: Rows) -> Rows {
 pub fn read_ahead(mut rows: Rows, most: usize) -> Rows {
     #[derive(Default)]
     struct Backlog {
-        rows: Option<Sample>,
+        rows: Option<Batch>,
         end: Option<Result<(), ReadError>>,
     }
     let shared = Arc::new((Mutex::new(Backlog::default()), Condvar::new()));

@@ -2,30 +2,35 @@
 
 mod answers;
 mod batches;
+mod measure;
+mod predictor;
+mod rewrite;
 mod subject;
 
-use std::io::Write;
 use std::sync::{Arc, Mutex};
 
 pub use answers::{EvalSummary, Evaluation, Evidence, NamedLit};
+pub use measure::{Measure, Prospect};
+pub use rewrite::{annotate, fill};
 pub use subject::Evaluated;
 
 use self::answers::Answerer;
 use self::subject::{Matched, Remarks};
 use crate::error::{Error, ReadError, Result, ensure};
-use crate::eval::{Evaluator, LANES, Method};
+use crate::eval::{LANES, Method};
 use crate::formats::dimacs::Header;
 use crate::formats::table::{Model, Table};
-use crate::formats::{Input, formula, table};
+use crate::formats::{Input, formula};
+use crate::jobs::evaluate::batches::Batch;
 use crate::jobs::{Given, Reading};
-use crate::logic::{Sample, Truth};
+use crate::logic::Hypothesis;
 use crate::run::ordered::Pace;
 use crate::run::{Deadline, lock, ordered};
 
 /// Rows that are examined one by one go in small batches, to reach every thread.
 const EXAMINED_ROWS: usize = 256;
 
-/// The settings of [`evaluate`] and [`fill`].
+/// The settings of [`evaluate`], [`fill`] and [`annotate`].
 #[derive(Clone, Debug, Default)]
 pub struct EvalOptions {
     /// How to evaluate.
@@ -57,7 +62,7 @@ impl EvalOptions {
     /// Reads `formula`, for rows that come from `rows`.
     fn subject(
         &self,
-        formula: Given<Model>,
+        formula: Given<Model<Hypothesis>>,
         rows: Option<&Input>,
         deadline: Deadline,
     ) -> Result<Evaluated> {
@@ -70,12 +75,17 @@ impl EvalOptions {
             self.method != Method::Kleene || !self.examines(),
             "the option `explain`, the option `implied` and the option `certify` need an exact method"
         );
-        Evaluated::read(
+        let subject = Evaluated::read(
             formula,
             self.formula_format,
             Header::ignored_if(self.ignore_header),
             deadline,
-        )
+        )?;
+        ensure!(
+            subject.classes.is_none() || !self.implied,
+            "the option `implied` needs a formula, and this rule names many classes"
+        );
+        Ok(subject)
     }
 }
 
@@ -87,7 +97,7 @@ impl EvalOptions {
 /// # Errors
 /// If an input cannot be read, the two do not match, or the whole of `deadline` passes.
 pub fn evaluate(
-    formula: impl Into<Given<Model>>,
+    formula: impl Into<Given<Model<Hypothesis>>>,
     rows: impl Into<Given<Table>>,
     options: &EvalOptions,
     deadline: Deadline,
@@ -101,6 +111,7 @@ pub fn evaluate(
         |_, batch| batch,
         |batch| {
             all.values.extend(batch.values);
+            all.classes.extend(batch.classes);
             all.evidence.extend(batch.evidence);
             all.faults.extend(batch.faults);
             all.summary.add(batch.summary);
@@ -113,7 +124,7 @@ pub fn evaluate(
 /// The same a batch at a time. `render` gets each on its own thread, with the number of rows before
 /// it, and `emit` gets them in order.
 pub fn stream<T: Send>(
-    formula: Given<Model>,
+    formula: Given<Model<Hypothesis>>,
     rows: Given<Table>,
     options: &EvalOptions,
     deadline: Deadline,
@@ -137,13 +148,13 @@ pub fn stream<T: Send>(
         // The first batches are small, so that a short input reaches every thread.
         let size = (read / threads).max(1).next_multiple_of(LANES).min(most);
         let (before, batch) = (read, (!has_failed).then(|| rows(size))?.transpose()?);
-        (read, has_failed) = (read + batch.as_ref().map_or(0, Sample::len), batch.is_err());
+        (read, has_failed) = (read + batch.as_ref().map_or(0, Batch::len), batch.is_err());
         Some((before, batch))
     });
     let worker = || {
         let (mut answerer, remarks, render) =
             (Answerer::new(&matched, options, deadline), &remarks, &render);
-        move |(before, batch): (usize, Result<Sample, ReadError>)| {
+        move |(before, batch): (usize, Result<Batch, ReadError>)| {
             let batch = batch?;
             let contradictions = lock(remarks)
                 .contradictions
@@ -158,43 +169,4 @@ pub fn stream<T: Send>(
     let summary =
         EvalSummary { notes: std::mem::take(&mut lock(&remarks).notes), ..EvalSummary::default() };
     emit(render(read, Evaluation { summary, ..Evaluation::default() }))
-}
-
-/// Writes `table` to `out` as it came, but with the missing targets that `formula` determines.
-///
-/// # Errors
-/// As for [`evaluate`], and if writing fails.
-pub fn fill(
-    formula: impl Into<Given<Model>>,
-    table: impl Into<Input>,
-    out: &mut dyn Write,
-    options: &EvalOptions,
-    deadline: Deadline,
-) -> Result<EvalSummary> {
-    let input = table.into();
-    ensure!(!options.examines(), "a filled table has no place for evidence");
-    ensure!(
-        options.reading.format(&input)?.is_table(),
-        "{input}: only a table can be filled; if this is one, add the option `format: csv`"
-    );
-    let subject = options.subject(formula.into(), Some(&input), deadline)?;
-    let mut table = table::Stream::open(
-        input.open_until(deadline)?,
-        subject.for_table(),
-        &options.reading.table,
-    )?;
-    let (formula, domain) = (table.formula().clone(), table.domain().clone());
-    let mut evaluator = Evaluator::new(&formula, &domain, options.method);
-    let (mut summary, mut filled) = (EvalSummary::default(), 0);
-    while let Some(batch) = table.batch(batches::batch_rows(domain.width()))? {
-        let values = evaluator.values(&batch, deadline);
-        deadline.check()?;
-        summary.add(EvalSummary::of(&values, batch.labels()));
-        let values: Vec<_> = values.iter().map(|value| value.unwrap_or(Truth::Star)).collect();
-        filled += table.fill(&values, out)?;
-        out.flush()?;
-    }
-    table.finish(out)?;
-    out.flush()?;
-    Ok(EvalSummary { filled: Some(filled), notes: table.notes(), ..summary })
 }

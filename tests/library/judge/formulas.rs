@@ -66,7 +66,7 @@ fn errors_name_the_line_and_the_cause() {
         ("(x1\n| x2\n", "line 2: expected an operator or `)`, found the end"),
         ("x1)", "found `)`"),
         ("x1\rx2", "line 2: expected an operator"),
-        ("x0", "they run from x1"),
+        ("x0", "no attribute is called"),
         ("x99999999999999999999", "they run from x1"),
         ("fee-freeze >= 1", r#"called "fee-freeze"; a minus sign"#),
         ("x1$b", "double quotes"),

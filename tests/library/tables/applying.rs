@@ -50,7 +50,7 @@ fn version_1_is_read_and_written() {
     assert_eq!(String::from_utf8(written).unwrap().trim_end(), VERSION_1);
     assert_eq!(Model::from_json("f", r#"{"type":"parity","attributes":[1]}"#).unwrap(), None);
     for (from, to, expected) in [
-        (":1,\"type", ":2,\"type", "version 2"),
+        (":1,\"type", ":3,\"type", "version 3"),
         ("[-1,4]", "[9]", "attribute 9"),
         ("\"number\":2", "\"number\":0", "outside"),
     ] {
@@ -84,10 +84,7 @@ fn a_saved_hypothesis_finds_its_columns() {
         rows("sex,color\nmale,red\n")
             .starts_with("t.csv:1: the formula needs the column \"colour\"")
     );
-    assert!(
-        rows("sex,colour\nmale,red\nrobot,red\n")
-            .starts_with("1001*|* t.csv:3: \"robot\" in the column \"sex\"")
-    );
+    assert_eq!(rows("sex,colour\nmale,red\nrobot,red\n"), "1001*|* *001*|* ");
     let mut stream = open(Subject::Saved(&model), "colour,sex\npink,male\n").unwrap();
     stream.batch(9).unwrap();
     assert!(stream.notes()[0].contains("\"pink\""));
@@ -98,7 +95,7 @@ fn declared_variables_are_masked_when_absent_and_unknown_names_are_refused() {
     let (formula, names) =
         (Formula::cnf([Var::all(3).map(Var::positive)]), Names::from_iter(["USB", "WIFI"]));
     let rows = |text| rows(Subject::Declared { formula: &formula, names: &names, width: 3 }, text);
-    assert_eq!(rows("x3,USB,label\nyes,0,1\n,,\n"), "0*1|1 ***|* ");
+    assert_eq!(rows("x3,USB,label\nyes,0,1\n,,\n?,,\n"), "0*1|1 ***|* ");
     assert_eq!(rows("WIFI\n1\n"), "*1*|* ");
     assert_eq!(rows("1,0,?,1\n"), "10*|1 ");
     assert!(rows("USB,WLAN\n1,1\n").starts_with("t.csv:1: unknown name \"WLAN\""));

@@ -46,11 +46,16 @@ fn random_rows(
     let target = examples.iter().map(|_| rng.random_range(0..used)).collect_vec();
     let (hidden, noise) =
         (*[0.0, 0.0, 0.15, 0.4].choose(rng).unwrap(), *[0.0, 0.4].choose(rng).unwrap());
+    // Tests of a column that no row masks are searched in their own way.
+    let spared = *[0.0, 0.6].choose(rng).unwrap();
+    let rates = (0..domain.width())
+        .map(|_| if rng.random_bool(spared) { 0.0 } else { hidden })
+        .collect_vec();
     let storage = if rng.random() { Sample::dense } else { Sample::sparse };
     let (mut sample, mut labels) = (storage(domain.clone()), Vec::new());
     for _ in 0..*[0, 3, 12, 12, 30, 30, 150, 600].choose(rng).unwrap() {
         let at = rng.random_range(0..examples.len());
-        let coins = (0..domain.width()).map(|_| rng.random_bool(hidden)).collect_vec();
+        let coins = rates.iter().map(|&rate| rng.random_bool(rate)).collect_vec();
         let is_masked = |var: &Var| coins[domain.column_of(*var).start];
         let ones = Var::all(domain.width())
             .filter(|var| examples[at] >> var.index() & 1 == 1 && !is_masked(var));
@@ -200,7 +205,14 @@ fn agrees_with_brute_force(family: Family, classes: Label, shapes: &[&[isize]]) 
                     [optimum; 3],
                     "{best:?} {case}"
                 );
-                for ((row, _), prediction) in sample.iter().zip(&best.predictions).take(30) {
+                for ((row, _), prediction) in sample
+                    .iter()
+                    .zip(
+                        &crate::eval::predictions(&best.hypothesis, &sample, Deadline::NEVER)
+                            .unwrap(),
+                    )
+                    .take(30)
+                {
                     let completions = table(&Formula::dnf([row.shown()]), &examples);
                     let sure = found.iter().position(|given| completions & !given == 0);
                     assert_eq!(prediction.map(usize::from), sure, "{best:?} {case}");

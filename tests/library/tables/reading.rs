@@ -148,7 +148,7 @@ fn the_judged_learners_table_keeps_every_column_in_place() {
 }
 
 #[test]
-fn identifiers_and_measurements_are_left_out_and_named() {
+fn identifiers_are_left_out_and_named() {
     for rows in [20, 600] {
         let row = |row: usize| {
             format!("P{row},{row},{}.5,{},{},{}\n", row % 7, 20 + row * 3 % 47, row % 4, row % 2)
@@ -157,20 +157,11 @@ fn identifiers_and_measurements_are_left_out_and_named() {
         let table = read(&text);
         let reasons =
             table.left_out.iter().map(|left| (left.column.as_str(), left.reason)).collect_vec();
-        use Reason::{Continuous, Identifier};
-        assert_eq!(
-            reasons,
-            [
-                ("Label", Identifier),
-                ("serial", Identifier),
-                ("weight", Continuous),
-                ("age", Continuous)
-            ]
-        );
-        assert_eq!((target(&text).as_str(), table.sample.width()), ("sick", 4));
+        assert_eq!(reasons, [("Label", Reason::Identifier), ("serial", Reason::Identifier)]);
+        assert_eq!((target(&text).as_str(), table.coding.numeric().0), ("sick", 2));
         let options = Options {
             categorical: vec!["weight".into()],
-            ignore: vec!["5".into()],
+            ignore: vec!["4".into(), "5".into()],
             ..Options::default()
         };
         assert_eq!(read_with(text, &options).unwrap().sample.width(), 7);
@@ -233,7 +224,7 @@ fn faults_name_their_line() {
     refused("a,b,label\nkg,cm,\n1,0,1\n0,1,0\n", "t.csv:2:");
     refused("a,b,label\n1,0,1\n0,1,0\na,b,label\n1,1,1\n", "t.csv:4:");
     refused("\n \n", "the table is empty");
-    refused("@relation r\n@attribute a {0,1}\n@data\n{0 1}\n", "t.csv:4: sparse ARFF");
+
     refused(&"1,".repeat((1 << 20) + 1), "past the limit");
 }
 

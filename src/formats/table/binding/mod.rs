@@ -1,14 +1,19 @@
 //! Which column of a table gives each attribute of a formula.
 
+mod index;
+mod written;
+
 use std::ops::Range;
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::cell::Value;
+use self::index::Index;
+use self::written::written;
+use super::cell::{Style, Value};
+use super::decode::{Decoder, Link};
 use super::layout::{Header, listed};
-use super::meaning::Link;
-use super::{Coding, Column, Kind, Model, Options, Target, cell};
+use super::{Coding, Column, Kind, Model, Options, Target};
 use crate::error::Cause;
 use crate::formats::Names;
 use crate::logic::{Domain, Formula, Lit, Var};
@@ -39,39 +44,25 @@ pub enum Subject<'a> {
 
 const TRUTH: Kind = Kind::Boolean { zero: None, one: None };
 
+/// What a job asks of a table beyond the formula's values.
+#[derive(Default)]
+pub struct Needs {
+    /// Whether to read the columns that the formula does not test, so that completions agree with them.
+    pub every_column: bool,
+    /// The classes of a list that comes with no coding.
+    pub classes: Vec<String>,
+}
+
 pub struct Binding {
     pub formula: Formula,
     pub domain: Domain,
     pub names: Names,
     pub links: Vec<Link>,
+    /// Columns that the formula does not test. Whatever they hold is no fault.
+    pub spare: Vec<Link>,
     /// How labels are spelled, and their column if the table has it.
     pub target: Target,
     pub target_column: Option<usize>,
-}
-
-/// The columns by name: exact, or else in any letter case where that is unambiguous.
-struct Index<'a> {
-    exact: FxHashMap<&'a str, usize>,
-    folded: FxHashMap<String, Option<usize>>,
-}
-
-impl<'a> Index<'a> {
-    fn new(names: &'a [String]) -> Self {
-        let mut folded = FxHashMap::default();
-        for (at, name) in names.iter().enumerate() {
-            folded.entry(cell::folded(name)).and_modify(|known| *known = None).or_insert(Some(at));
-        }
-        Self { exact: names.iter().map(String::as_str).zip(0..).collect(), folded }
-    }
-
-    fn get(&self, name: &str) -> Option<usize> {
-        self.exact.get(name).copied().or_else(|| *self.folded.get(&cell::folded(name))?)
-    }
-
-    /// The column and value of a test such as `colour=red`.
-    fn test<'n>(&self, name: &'n str) -> Option<(usize, &'n str)> {
-        name.match_indices('=').find_map(|(at, _)| Some((self.get(&name[..at])?, &name[at + 1..])))
-    }
 }
 
 impl Subject<'_> {
@@ -85,10 +76,12 @@ impl Subject<'_> {
                 let target = coding.target.as_ref().is_some_and(|target| is_there(&target.name));
                 let holds_value = |column: &Column| {
                     let Some(at) = place(coding, cells.len(), column.number) else { return false };
-                    let value = Value::of(&cells[at]);
-                    !value.is_text() || column.kind.decoder().index(&value).is_some()
+                    !Value::of(&cells[at]).is_text()
+                        || Decoder::new(&column.kind, &[])
+                            .find(&cells[at], &Style::default())
+                            .is_some()
                 };
-                let is_data = coding.columns.iter().all(holds_value);
+                let is_data = !coding.columns.is_empty() && coding.columns.iter().all(holds_value);
                 if is_data && !target { Some(false) } else { (named || target).then_some(true) }
             }
             Self::Declared { formula, names, .. } | Self::Written { formula, names } => {
@@ -96,9 +89,7 @@ impl Subject<'_> {
                 let is_no_cell = |name: &str| {
                     Value::of(name).truth().is_none() && Value::of(name) != Value::Missing
                 };
-                let tested = names.iter().any(|(_, name)| {
-                    (index.get(name).is_some() || index.test(name).is_some()) && is_no_cell(name)
-                });
+                let tested = names.iter().any(|(_, name)| index.knows(name) && is_no_cell(name));
                 let texts = cells.iter().filter(|text| Value::of(text).is_text()).count();
                 let named = tested
                     || cells.iter().any(|name| names.find(name).is_some() && is_no_cell(name));
@@ -109,7 +100,13 @@ impl Subject<'_> {
         }
     }
 
-    pub(super) fn bind(self, header: &Header, options: &Options) -> Result<Binding, Cause> {
+    pub(super) fn bind(
+        self,
+        header: &Header,
+        options: &Options,
+        style: &Style,
+        needs: &Needs,
+    ) -> Result<Binding, Cause> {
         let target =
             options.target.as_ref().map(|wanted| header.find("target", wanted)).transpose()?;
         let ignored = header.find_all("ignore", &options.ignore)?;
@@ -118,10 +115,28 @@ impl Subject<'_> {
             Self::Declared { formula, names, width } => {
                 declared(formula, names, width, header, target, &ignored)?
             }
-            Self::Written { formula, names } => written(formula, names, header, target, &ignored)?,
+            Self::Written { formula, names } => {
+                written(formula, names, header, target, &ignored, style)?
+            }
         };
         binding.links.retain(|link| !ignored.contains(&link.column));
+        binding.target_column.take_if(|at| target.is_none() && ignored.contains(at));
+        binding.spare.retain(|link| needs.every_column && !ignored.contains(&link.column));
+        if let Some(last) =
+            binding.spare.last().filter(|last| last.attributes.end > binding.domain.width())
+        {
+            binding.domain = Domain::boolean(last.attributes.end);
+        }
+        binding.names.truncate(binding.domain.width());
+        if !needs.classes.is_empty() {
+            (binding.target.classes, binding.target.others) = (needs.classes.clone(), true);
+        }
         if let Some(positive) = &options.positive {
+            if !binding.target.classes.is_empty() {
+                return Err(Cause::Content(
+                    "the rule names its classes, so it does not take the option `positive`".into(),
+                ));
+            }
             let Target { positive: old, negative, others, .. } = &mut binding.target;
             if Value::of(positive) == Value::of(negative) {
                 std::mem::swap(old, negative);
@@ -149,13 +164,20 @@ impl Binding {
         });
         let name = target_column.map_or("label", |at| &header.names[at]).to_owned();
         let number = target_column.unwrap_or(header.names.len()) + 1;
-        let target =
-            Target { name, number, positive: "1".into(), negative: "0".into(), others: false };
+        let target = Target {
+            name,
+            number,
+            positive: "1".into(),
+            negative: "0".into(),
+            others: false,
+            classes: Vec::new(),
+        };
         Self {
             formula: formula.clone(),
             domain: Domain::boolean(width),
             names: names.clone(),
             links,
+            spare: Vec::new(),
             target,
             target_column,
         }
@@ -163,7 +185,7 @@ impl Binding {
 }
 
 fn boolean(column: usize, attribute: Var) -> Link {
-    Link { column, kind: TRUTH, attributes: attribute.index()..attribute.number(), open: false }
+    Link::new(column, TRUTH, attribute.index()..attribute.number())
 }
 
 fn absent(name: &str, header: &Header) -> Cause {
@@ -209,15 +231,17 @@ fn saved(
         if by_place || is_made_up { place(coding, found, number) } else { index.get(name) }
     };
     let used: FxHashSet<usize> = formula.literals().iter().map(|lit| lit.var().index()).collect();
-    let tested =
-        coding.spans().filter(|(_, span)| span.clone().any(|attribute| used.contains(&attribute)));
+    let (tested, others): (Vec<_>, Vec<_>) = coding
+        .spans()
+        .partition(|(_, span)| span.clone().any(|attribute| used.contains(&attribute)));
     let link = |(column, attributes): (&Column, Range<usize>)| {
         let at = place(&column.name, column.number).ok_or_else(|| absent(&column.name, header))?;
-        Ok(Link { column: at, kind: column.kind.clone(), attributes, open: false })
+        Ok(Link::new(at, column.kind.clone(), attributes))
     };
-    let links = tested.map(link).collect::<Result<_, Cause>>()?;
+    let links = tested.into_iter().map(link).collect::<Result<_, Cause>>()?;
     let mut binding = Binding::plain(formula, &coding.names(), 0, links, header, target);
-    binding.domain = coding.domain();
+    (binding.domain, binding.spare) =
+        (coding.domain(), others.into_iter().flat_map(link).collect());
     if let Some(known) = known {
         binding.target_column = target.or_else(|| place(&known.name, known.number));
         binding.target = known.clone();
@@ -225,7 +249,19 @@ fn saved(
     Ok(binding)
 }
 
-/// Attribute N from the Nth column, not counting the target and the ignored ones.
+/// The columns that are neither the target nor ignored nor the names of the rows; and the target.
+fn in_order(
+    header: &Header,
+    target: Option<usize>,
+    ignored: &[usize],
+) -> (Vec<usize>, Option<usize>) {
+    let columns = (usize::from(header.has_row_names())..header.names.len())
+        .filter(|at| !ignored.contains(at));
+    let target = target.or_else(|| header.named_target(columns.clone()));
+    (columns.filter(|&at| Some(at) != target).collect(), target)
+}
+
+/// Attribute N from the Nth of those columns.
 fn by_place(
     formula: &Formula,
     names: &Names,
@@ -234,9 +270,7 @@ fn by_place(
     target: Option<usize>,
     ignored: &[usize],
 ) -> Result<Binding, Cause> {
-    let columns = (0..header.names.len()).filter(|at| !ignored.contains(at));
-    let target = target.or_else(|| header.named_target(columns.clone()));
-    let columns = columns.filter(|&at| Some(at) != target).collect_vec();
+    let (columns, target) = in_order(header, target, ignored);
     if columns.len() < width {
         let found = columns.len();
         return Err(Cause::Content(format!(
@@ -244,12 +278,13 @@ fn by_place(
         )));
     }
     let used: FxHashSet<Var> = formula.literals().iter().map(|lit| lit.var()).collect();
-    let links = Var::all(width)
-        .filter(|attribute| used.contains(attribute))
-        .map(|attribute| boolean(columns[attribute.index()], attribute));
-    let own: Names = columns[..width].iter().map(|&at| &header.names[at]).collect();
+    let links =
+        Var::all(columns.len()).map(|attribute| boolean(columns[attribute.index()], attribute));
+    let (links, spare) =
+        links.partition(|link| used.contains(&Var::from_index(link.attributes.start)));
+    let own: Names = columns.iter().map(|&at| &header.names[at]).collect();
     let names = if header.line.is_some() { &own } else { names };
-    Ok(Binding::plain(formula, names, width, links.collect(), header, target))
+    Ok(Binding { spare, ..Binding::plain(formula, names, width, links, header, target) })
 }
 
 fn declared(
@@ -302,70 +337,4 @@ fn declared(
         }
     }
     Ok(Binding::plain(formula, names, width, links, header, target))
-}
-
-fn written(
-    formula: &Formula,
-    names: &Names,
-    header: &Header,
-    target: Option<usize>,
-    ignored: &[usize],
-) -> Result<Binding, Cause> {
-    let index = Index::new(&header.names);
-    if names.is_empty() && !header.typed.iter().any(|name| names.find(name).is_some()) {
-        return by_place(formula, names, formula.width(), header, target, ignored);
-    }
-    let used = formula.literals().iter().map(|lit| lit.var()).sorted().dedup().collect_vec();
-    let (mut links, mut tests) = (Vec::new(), Vec::new());
-    for attribute in used {
-        let name = names.name(attribute);
-        match (index.get(&name), index.test(&name)) {
-            (Some(at), _) => links.push(boolean(at, attribute)),
-            (_, Some((at, value))) => tests.push((at, (attribute, value.to_owned()))),
-            _ => return Err(absent(&name, header)),
-        }
-    }
-    if tests.is_empty() {
-        return Ok(Binding::plain(formula, names, formula.width(), links, header, target));
-    }
-    // The tests of one column exclude each other, so they are renumbered into one category.
-    let mut coding = Coding::default();
-    let mut moved = FxHashMap::default();
-    let column = |at: usize, kind| Column { name: header.names[at].clone(), number: at + 1, kind };
-    for link in &links {
-        moved.insert(Var::from_index(link.attributes.start), Var::from_index(moved.len()));
-        coding.columns.push(column(link.column, TRUTH));
-    }
-    let mut width = moved.len();
-    for (at, tests) in tests.into_iter().into_group_map().into_iter().sorted_by_key(|&(at, _)| at) {
-        let (attributes, mut values): (Vec<Var>, Vec<String>) = tests.into_iter().unzip();
-        if let Some([a, b]) =
-            values.iter().array_combinations().find(|[a, b]| Value::of(a) == Value::of(b))
-        {
-            return Err(Cause::Content(format!(
-                "the formula spells one value as {a:?} and as {b:?}"
-            )));
-        }
-        moved.extend(attributes.into_iter().zip((width..).map(Var::from_index)));
-        values.push("(other)".into());
-        let kind = Kind::Categorical { values };
-        width += kind.width();
-        coding.columns.push(column(at, kind));
-    }
-    let link = |(column, attributes): (&Column, Range<usize>)| Link {
-        column: column.number - 1,
-        open: column.kind != TRUTH,
-        kind: column.kind.clone(),
-        attributes,
-    };
-    let formula = formula.map_literals(|lit| moved[&lit.var()].lit(lit.is_positive()));
-    let binding = Binding::plain(
-        &formula,
-        &coding.names(),
-        0,
-        coding.spans().map(link).collect(),
-        header,
-        target,
-    );
-    Ok(Binding { domain: coding.domain(), ..binding })
 }
