@@ -53,6 +53,11 @@ pub trait Space {
         None
     }
 
+    /// Whether the bound of `step` after `path` tells their best order, so that it can stand for all.
+    fn may_merge(&self, _path: &[Step], _step: Step) -> bool {
+        true
+    }
+
     /// Whether the steps are few enough to list. If not, there are only guesses.
     fn is_provable(&self) -> bool {
         true

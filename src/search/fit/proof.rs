@@ -110,6 +110,7 @@ impl Proof {
         let set = self.path.iter().try_fold(0, |set, &step| Some(set ^ name(step)?));
         for child in children {
             let node = self.nodes.len() as u32;
+            let set = set.filter(|_| space.may_merge(&self.path, child.step));
             match set.zip(name(child.step)).map(|(set, step)| self.merged.entry(set ^ step)) {
                 Some(Entry::Occupied(known)) if known.get().0 <= child.bound => continue,
                 Some(Entry::Occupied(mut known)) if parent.is_some() => {

@@ -48,15 +48,17 @@ struct Fate {
 }
 
 impl Masked {
+    /// Lists the steps after `path`, but for the plain ones if `skips_plain`.
     pub fn expand(
         &mut self,
         steps: Steps<'_>,
         k: usize,
         path: &[Step],
+        skips_plain: bool,
         limit: Cost,
         children: &mut Vec<Child>,
     ) {
-        let Steps { rows, matrix } = steps;
+        let Steps { rows, matrix, .. } = steps;
         let (rules, size) = (steps.rules(path), steps.size(path));
         let paid = rows.set_aside + rows.costs.size(size) + self.run(steps, &rules);
         if k > 1 && !self.is_new(steps, &rules, paid, size) {
@@ -74,7 +76,12 @@ impl Masked {
         let failed: Vec<Lit> =
             rules.iter().filter(|rule| rule.0.len() == 1).map(|rule| !rule.0[0]).collect();
 
-        for (number, test) in matrix.tests.iter().enumerate() {
+        for (number, test) in matrix
+            .tests
+            .iter()
+            .enumerate()
+            .filter(|&(number, _)| !(skips_plain && steps.is_plain(number)))
+        {
             let (size, price) = (size + test.len(), rows.costs.size(test.len()));
             if size > rows.max_size || paid + price >= limit {
                 break;

@@ -19,13 +19,13 @@ use self::masked::Masked;
 use self::offers::Offers;
 use self::plain::Plain;
 use crate::error::Result;
-use crate::logic::{Hypothesis, Label, Lit, SeededRng};
+use crate::logic::{Hypothesis, Label, Lit, SeededRng, Var, bits};
 use crate::run::Deadline;
 use crate::search::fit::bound::{Best, Child, Found, Space, Step, minimise};
 use crate::search::fit::matrix::{Matrix, count_terms};
 use crate::search::fit::reach::Rule;
 use crate::search::fit::rows::Rows;
-use crate::search::fit::{Cost, Problem};
+use crate::search::fit::{CONFLICT, Cost, Problem};
 
 /// The most steps after one list that a proof goes through.
 const MAX_STEPS: usize = 1 << 20;
@@ -46,6 +46,10 @@ pub fn fit(k: usize, sign: Option<bool>, problem: &Problem<'_>) -> Result<Found>
     let k = k.min(rows.max_size).min(rows.domain.width());
     let singles = Matrix::new(&rows, &literals, 1, deadline);
     let longer = OnceCell::new();
+    let may_be_plain = k == 1 && rows.costs.abstention <= CONFLICT;
+    let is_shown = |attribute| bits::is_empty(rows.columns.masked(attribute));
+    let whole: Vec<bool> =
+        Var::all(rows.domain.width()).map(|var| may_be_plain && is_shown(var)).collect();
     let lists = Lists {
         rows: &rows,
         is_monotone: sign.is_some(),
@@ -53,6 +57,7 @@ pub fn fit(k: usize, sign: Option<bool>, problem: &Problem<'_>) -> Result<Found>
         short: None,
         floor: rows.unavoidable(),
         literals: &literals,
+        whole: &whole,
         k,
         singles: &singles,
         longer: &longer,
@@ -68,6 +73,8 @@ pub fn fit(k: usize, sign: Option<bool>, problem: &Problem<'_>) -> Result<Found>
 struct Steps<'a> {
     rows: &'a Rows,
     matrix: &'a Matrix,
+    /// By attribute: whether its tests are plain.
+    whole: &'a [bool],
 }
 
 impl<'a> Steps<'a> {
@@ -86,6 +93,17 @@ impl<'a> Steps<'a> {
         steps.map(|(test, class)| (&self.matrix.tests[test], class)).collect()
     }
 
+    /// Whether no row masks the test, and a row can cost no more than a conflict. Such a rule
+    /// settles rows as it would if all were complete.
+    fn is_plain(self, test: usize) -> bool {
+        self.rows.complete
+            || matches!(self.matrix.tests[test], [lit] if self.whole[lit.var().index()])
+    }
+
+    fn are_plain(self, path: &[Step]) -> bool {
+        path.iter().all(|&step| self.is_plain(self.split(step).0))
+    }
+
     fn size(self, path: &[Step]) -> usize {
         path.iter().map(|&step| self.matrix.tests[self.split(step).0].len()).sum()
     }
@@ -100,6 +118,7 @@ struct Lists<'a> {
     /// What every list pays.
     floor: Cost,
     literals: &'a [Lit],
+    whole: &'a [bool],
     k: usize,
     singles: &'a Matrix,
     /// All tests. It is laid out only after the first guess, since that can take a while.
@@ -126,7 +145,7 @@ impl<'a> Lists<'a> {
     fn steps(&self) -> Steps<'a> {
         let all = || Matrix::new(self.rows, self.literals, self.k, self.deadline);
         let matrix = if self.k > 1 { self.longer.get_or_init(all) } else { self.singles };
-        Steps { rows: self.rows, matrix }
+        Steps { rows: self.rows, matrix, whole: self.whole }
     }
 
     fn anneal(
@@ -145,11 +164,11 @@ impl<'a> Lists<'a> {
 impl Space for Lists<'_> {
     fn expand(&mut self, path: &[Step], limit: Cost, _: bool, children: &mut Vec<Child>) {
         let steps = self.steps();
-        if self.rows.complete {
-            self.plain.expand(steps, path, limit, children);
-        } else {
-            self.masked.expand(steps, self.k, path, limit, children);
+        let is_plain = self.rows.complete || self.whole.contains(&true) && steps.are_plain(path);
+        if is_plain && !self.plain.expand(steps, path, limit, children) || self.rows.complete {
+            return;
         }
+        self.masked.expand(steps, self.k, path, is_plain, limit, children);
     }
 
     fn hypothesis(&mut self, path: &[Step]) -> (Hypothesis, Cost) {
@@ -159,8 +178,12 @@ impl Space for Lists<'_> {
     }
 
     fn merged(&self, step: Step) -> Option<Step> {
-        // Complete rows have a better test, by what is left of them.
-        (self.k == 1 && !self.rows.complete).then_some(step)
+        (self.k == 1).then_some(step)
+    }
+
+    /// Plain rules have a better test, by the rows that are left.
+    fn may_merge(&self, path: &[Step], step: Step) -> bool {
+        !(self.steps().are_plain(&[step]) && self.steps().are_plain(path))
     }
 
     fn is_provable(&self) -> bool {

@@ -1,4 +1,4 @@
-//! The steps of a proof where no cell is masked, so that a rule settles every row that it meets.
+//! The steps of a proof by tests that no row masks, so that a rule settles every row that it meets.
 
 use std::cmp::Reverse;
 
@@ -31,31 +31,34 @@ pub struct Plain {
 }
 
 impl Plain {
+    /// Lists the plain steps after a `path` of plain ones. Returns false if no step need follow it.
     pub fn expand(
         &mut self,
         steps: Steps<'_>,
         path: &[Step],
         limit: Cost,
         children: &mut Vec<Child>,
-    ) {
-        let Steps { rows, matrix } = steps;
+    ) -> bool {
+        let Steps { rows, matrix, .. } = steps;
         let (size, price) = (steps.size(path), rows.costs.literal);
         let paid = rows.set_aside + rows.costs.size(size) + self.run(steps, path);
         if !self.states.is_new(rows, &self.live, paid, size) || self.has_idle_rule(steps, path) {
-            return;
+            return false;
         }
         let slack = limit.saturating_sub(paid + price);
         if (slack <= price || size + 1 == rows.max_size) && !self.may_finish(steps, slack) {
-            return;
+            return false;
         }
         self.splits.count(steps, &self.live);
         self.scratch.clone_from(&self.live);
         bits::update(&mut self.scratch, &rows.outvoted, |a, b| a & b);
         self.outvoted.count(steps, &self.scratch);
-        let with_one_rule = paid + price + self.splits.least_loss();
+        let with_one_rule = paid + price + self.splits.least_loss(steps);
 
         self.candidates.clear();
-        for (number, test) in matrix.tests.iter().enumerate() {
+        for (number, test) in
+            matrix.tests.iter().enumerate().filter(|&(number, _)| steps.is_plain(number))
+        {
             let (split, own_price) = (self.splits.of(steps, number), rows.costs.size(test.len()));
             let settled = paid + own_price + split.conflicts();
             // A list is no worse without a rule that cannot save its price.
@@ -82,6 +85,7 @@ impl Plain {
             }
         }
         self.keep_unbeaten(steps, paid, size, children);
+        true
     }
 
     /// A rule beats another if it loses no more, even counting all rows that only the other settles.
@@ -92,7 +96,7 @@ impl Plain {
         size: usize,
         children: &mut Vec<Child>,
     ) {
-        let Steps { rows, matrix } = steps;
+        let Steps { rows, matrix, .. } = steps;
         self.candidates.sort_unstable_by_key(|&(test, split, _)| {
             (split.conflicts(), Reverse(split.held), test)
         });
@@ -130,7 +134,7 @@ impl Plain {
 
     /// Fills `live` and `catches`. Returns the cost of the conflicts.
     fn run(&mut self, steps: Steps<'_>, path: &[Step]) -> Cost {
-        let Steps { rows, matrix } = steps;
+        let Steps { rows, matrix, .. } = steps;
         self.live.clone_from(&rows.live);
         self.scratch.clear();
         self.scratch.resize(rows.live.len(), 0);
@@ -193,12 +197,12 @@ impl Plain {
             return true;
         }
         self.splits.count(steps, &self.scratch);
-        self.splits.least_loss() < slack
+        self.splits.least_loss(steps) < slack
     }
 
     /// Whether the test is a cut, and the next cut either adds no conflict or sheds only conflicts.
     fn has_better_cut(&self, steps: Steps<'_>, number: usize) -> bool {
-        let Steps { rows, matrix } = steps;
+        let Steps { rows, matrix, .. } = steps;
         let &[lit] = &matrix.tests[number] else { return false };
         let Some(chain) = rows.domain.chain_of(lit.var()) else { return false };
         let neighbour = |is_wider: bool| {

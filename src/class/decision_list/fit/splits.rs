@@ -37,7 +37,7 @@ pub struct Splits {
 }
 
 impl Splits {
-    pub fn count(&mut self, Steps { rows, matrix }: Steps<'_>, set: &[u64]) {
+    pub fn count(&mut self, Steps { rows, matrix, .. }: Steps<'_>, set: &[u64]) {
         self.total = 0;
         self.classes.clear();
         self.classes
@@ -67,13 +67,36 @@ impl Splits {
     }
 
     /// The least that one rule and a default lose.
-    pub fn least_loss(&self) -> Cost {
+    pub fn least_loss(&self, steps: Steps<'_>) -> Cost {
         let [_, on, off] = &self.weights;
-        self.total - on.iter().zip(off).map(|(on, off)| on + off).max().unwrap_or(0)
+        let least = self.total - on.iter().zip(off).map(|(on, off)| on + off).max().unwrap_or(0);
+        if steps.rows.complete {
+            return least;
+        }
+        // A test splits the rows that mask it as one completion does. If that is wrong, they may only abstain.
+        let masked = (0..steps.matrix.tests.len())
+            .filter(|&test| !steps.is_plain(test))
+            .map(|test| self.of(steps, test));
+        let loss = masked
+            .map(|split| self.total - split.right - split.default)
+            .min()
+            .unwrap_or(self.total);
+        let shares = steps
+            .rows
+            .classes
+            .iter()
+            .map(|class| class.stakes)
+            .filter(|stakes| stakes.conflict > 0);
+        shares
+            .map(|stakes| {
+                (u128::from(loss) * u128::from(stakes.spoilt()) / u128::from(stakes.conflict))
+                    as Cost
+            })
+            .fold(least, Cost::min)
     }
 
     /// The heaviest class among the rows that `test` holds on.
-    pub fn class(&self, Steps { rows, matrix }: Steps<'_>, test: usize) -> usize {
+    pub fn class(&self, Steps { rows, matrix, .. }: Steps<'_>, test: usize) -> usize {
         let weight = |&(&class, tally): &(&usize, &Tally)| {
             matrix.read(test, &tally.counts, tally.total).0 * rows.classes[class].stakes.conflict
         };
