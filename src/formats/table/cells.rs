@@ -15,6 +15,9 @@ pub const MAX_SPELLINGS: usize = u16::MAX as usize;
 
 const CACHE_BITS: u32 = 5;
 
+/// A cell and its line. Most columns have none, so it is boxed.
+type Witness = Box<(String, u64)>;
+
 /// A distinct cell.
 #[derive(Clone, Debug)]
 pub struct Spelling {
@@ -46,8 +49,8 @@ pub struct Cells {
     /// Whether many numbers are kept as numbers.
     may_measure: bool,
     /// For the decimal point and the decimal comma: the first number that surely has it, and the
-    /// first that is only taken to. Each with its line.
-    marks: [[Option<Box<(String, u64)>>; 2]; 2],
+    /// first that is only taken to.
+    marks: [[Option<Witness>; 2]; 2],
 }
 
 impl Cells {
