@@ -46,7 +46,11 @@ fn is_formula(text: &str) -> bool {
 
 /// The form in which names are compared when none matches exactly.
 pub fn folded(text: &str) -> String {
-    text.nfkc().collect::<String>().to_lowercase()
+    if text.is_ascii() {
+        text.to_ascii_lowercase()
+    } else {
+        text.nfkc().collect::<String>().to_lowercase()
+    }
 }
 
 /// What spellings of one value have in common.
@@ -59,6 +63,9 @@ pub enum Value {
 
 impl Value {
     pub fn of(text: &str) -> Self {
+        if let Some(number) = plain_number(text.as_bytes()) {
+            return Self::Number(number);
+        }
         let word = folded(text);
         if MISSING.iter().chain(&SPREADSHEET_ERRORS).any(|marker| *marker == word) {
             return Self::Missing;

@@ -112,6 +112,12 @@ impl<'a> Values<'a> {
         Self { cells, declaration, style, entries: all, merged }
     }
 
+    /// Whether [`kind`](Self::kind) is Boolean. Many values are not even looked at.
+    fn is_boolean(&self) -> bool {
+        (self.entries.len() <= 2 || self.entries.iter().all(|entry| entry.value.truth().is_some()))
+            && matches!(self.kind(), Kind::Boolean { .. })
+    }
+
     fn has_numbers_only(&self) -> bool {
         self.entries.iter().all(|entry| entry.number.is_some())
     }
@@ -158,7 +164,7 @@ impl<'a> Values<'a> {
                 self.is_cut_short() || numbers.iter().any(|number| ![0.0, 1.0].contains(number))
             }
             Some(_) => false,
-            None if matches!(self.kind(), Kind::Boolean { .. }) => false,
+            None if self.is_boolean() => false,
             // Taken verbatim, `1.1` and `1.10` are two codes.
             None if !self.is_cut_short()
                 && self
@@ -181,7 +187,7 @@ impl<'a> Values<'a> {
     pub fn is_identifier(&self, name: &str, is_first: bool) -> bool {
         let (count, name) = (self.entries.len(), cell::folded(name));
         let word = name.rsplit([' ', '_', '-', '.']).next().unwrap_or_default();
-        if matches!(self.kind(), Kind::Boolean { .. }) {
+        if self.is_boolean() {
             return count == self.cells.len() && name == "id";
         }
         let is_index = ["name", "index", "row"].contains(&name.as_str());

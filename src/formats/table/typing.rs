@@ -1,6 +1,7 @@
 //! From the cells of a table to its typed columns: which is the target, and which are left out.
 
 use itertools::Itertools;
+use rayon::prelude::*;
 
 use super::cell::Value;
 use super::cells::{Cells, Spelling, Store};
@@ -69,11 +70,13 @@ impl Untyped<'_> {
         cells.truncate(width);
 
         let style = &records.style;
-        let values = cells
-            .iter()
+        let declarations = &records.declarations;
+        let values: Vec<_> = cells
+            .par_iter()
             .enumerate()
-            .map(|(at, cells)| Values::new(cells, records.declarations.get(at), style))
-            .collect_vec();
+            .with_min_len(1 << 10)
+            .map(|(at, cells)| Values::new(cells, declarations.get(at), style))
+            .collect();
         let (target, mut roles) = self.roles(&values, &named, wanted)?;
         let used = (0..width).filter(|&at| at != target && roles[at] != Err(Reason::Ignored));
         used.filter_map(|at| values[at].undeclared(&header.names[at]))
