@@ -90,7 +90,7 @@ impl EvalOptions {
 }
 
 /// The exact value of `formula` on each of the `rows`, whose columns are matched to it by name. Rows
-/// that name no columns, such as a [`Sample`], go by place and need a formula over `x1`, `x2`, ….
+/// that name no columns, such as a [`Sample`](crate::logic::Sample), go by place and need a formula over `x1`, `x2`, ….
 ///
 /// Each row is an item of `deadline`, and has no value if its own time runs out.
 ///
