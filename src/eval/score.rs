@@ -4,7 +4,7 @@ use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 
-use crate::logic::Truth;
+use crate::logic::{Label, Truth};
 
 /// How a hypothesis fares on the rows whose label is shown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +21,12 @@ impl Score {
     /// The score of `values` against the `labels` of the same rows.
     pub fn of(values: &[Truth], labels: &[Truth]) -> Self {
         values.iter().copied().zip(labels.iter().copied()).collect()
+    }
+
+    /// The score of what [`verdicts`](super::verdicts) gives for rows with these `labels`.
+    pub(crate) fn of_verdicts(verdicts: &[Truth], labels: &[Option<Label>]) -> Self {
+        let labelled = verdicts.iter().zip(labels).filter(|(_, label)| label.is_some());
+        labelled.map(|(&verdict, _)| (verdict, Truth::One)).collect()
     }
 
     /// The number of rows that were scored.

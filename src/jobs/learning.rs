@@ -151,16 +151,19 @@ pub fn learn(
     };
     let rows = (0..data.labels().len()).collect_vec();
     let mut coding = data.coding().clone();
-    let cuts = data
-        .numeric()
-        .filter(|_| options.epsilon.is_some())
-        .map_or(0, |frame| frame.possible_cuts(&rows));
+    let sample_size = options.epsilon.map(|_| {
+        let width = match &data {
+            Data::Frame(frame) => coding.domain().width() + frame.possible_cuts(&rows),
+            Data::Table(table) => table.sample.width(),
+        };
+        guarantee.sample_size(class, width)
+    });
     let settled = match data.numeric() {
         Some(frame) => numbers::learn(frame, options.goal, deadline, run),
         None => data.sample(&coding, &rows).and_then(|sample| {
             Ok(match run(&sample, options.goal)? {
                 Outcome::Fits(found) => Settled::Fits(found, coding.clone()),
-                Outcome::None(_) => Settled::None(rows.clone(), sample.into_owned()),
+                Outcome::None(_) => Settled::None(rows.clone(), sample),
             })
         }),
     };
@@ -182,21 +185,10 @@ pub fn learn(
         Err(error) => return Err(error),
     }
 
-    let (is_numeric, known_cuts) = (data.numeric().is_some(), coding.numeric().1);
     let mut data = data.into_table(coding)?;
     data.notes.extend(coded_numbers(&data.coding).filter(|_| clash.is_some()));
-    let width = data.sample.width() + if is_numeric { cuts } else { known_cuts } - known_cuts;
-    let rule = |Checked { hypothesis, score, .. }: &Checked| {
-        let score = if is_numeric {
-            Score::of(
-                &eval::values(hypothesis, &data.sample, Deadline::NEVER)?,
-                data.sample.labels(),
-            )
-        } else {
-            *score
-        };
-        Ok::<_, Error>(Rule::new(hypothesis.clone().into(), score, &data.coding))
-    };
+    let rule =
+        |found: &Checked| Rule::new(found.hypothesis.clone().into(), found.score, &data.coding);
     let holdout = hypothesis
         .as_ref()
         .zip(held_out)
@@ -211,13 +203,13 @@ pub fn learn(
         },
         class: class.name(),
         k: class.family.k(),
-        rule: hypothesis.as_ref().map(rule).transpose()?,
+        rule: hypothesis.as_ref().map(rule),
         clash,
         minimal,
         proper: hypothesis.as_ref().map(|found| class.contains(&found.hypothesis)),
         reason,
         holdout: holdout.transpose()?,
-        sample_size: options.epsilon.map(|_| guarantee.sample_size(class, width)),
+        sample_size,
         data,
     })
 }

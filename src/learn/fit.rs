@@ -201,7 +201,7 @@ pub fn fit(
     let task = Task {
         class,
         sample,
-        labels: &labels(sample),
+        labels: &sample.classes(),
         weights: &[1.0; 2],
         costs,
         max_size: None,
@@ -209,14 +209,10 @@ pub fn fit(
         seed,
         watch: &|_, _| {},
     };
-    let Solution { hypothesis, verdicts, cost, lower_bound, .. } = task.solve(deadline)?;
+    let Solution { hypothesis, verdicts, cost, lower_bound } = task.solve(deadline)?;
     let Hypothesis::Formula(hypothesis) = hypothesis else { unreachable!("there are two classes") };
-    let score = sample.labelled().map(|(row, ..)| (verdicts[row], Truth::One)).collect();
+    let score = Score::of_verdicts(&verdicts, task.labels);
     Ok(Fit { hypothesis, score, cost, lower_bound })
-}
-
-fn labels(sample: &Sample) -> Vec<Option<Label>> {
-    sample.labels().iter().map(|label| label.known().map(Label::from)).collect()
 }
 
 /// The classes that have a search, as a phrase.
@@ -269,5 +265,5 @@ pub fn cross_validate(
         let fit = fit(class, &sample.select(others), costs, seed, deadline.start())?;
         Ok(Fold { held_out: score(&fit.hypothesis, &sample.select(held_out))?, fit })
     };
-    deal(&labels(sample), folds, seed)?.into_par_iter().map(round).collect()
+    deal(&sample.classes(), folds, seed)?.into_par_iter().map(round).collect()
 }

@@ -7,6 +7,7 @@ use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use super::{Attributes, Domain, Lists, Observation, Row, Truth, Var, bits};
+use crate::logic::Label;
 
 /// Why cells do not form a row of a sample.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -171,6 +172,11 @@ impl Sample {
     /// The label of each row.
     pub fn labels(&self) -> &[Truth] {
         &self.labels
+    }
+
+    /// The label of each row as a class: 0, 1 or none.
+    pub(crate) fn classes(&self) -> Vec<Option<Label>> {
+        self.labels.iter().map(|label| label.known().map(Label::from)).collect()
     }
 
     /// The label of each row, to change.

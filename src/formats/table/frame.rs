@@ -48,10 +48,7 @@ impl From<Sample> for Table {
 impl Table {
     /// The label of each row, however many classes there are.
     pub fn labels(&self) -> Vec<Option<Label>> {
-        if !self.classes.is_empty() {
-            return self.classes.clone();
-        }
-        self.sample.labels().iter().map(|label| label.known().map(Label::from)).collect()
+        if self.classes.is_empty() { self.sample.classes() } else { self.classes.clone() }
     }
 }
 

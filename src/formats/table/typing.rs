@@ -3,6 +3,7 @@
 use itertools::Itertools;
 use rayon::prelude::*;
 
+use super::arff::Declaration;
 use super::cell::Value;
 use super::cells::{Cells, Spelling, Store};
 use super::coding::{Coding, Column, Kind, Target};
@@ -221,12 +222,11 @@ impl Untyped<'_> {
             .iter()
             .filter(|&&at| at != target && roles.get(at) == Some(&Err(Reason::Mixed)))
         {
-            if let Some(word) = values[at].first_word() {
-                let cause = format!(
-                    "{:?} in the column {:?} is no number; if it marks a missing cell, name it with the option `missing`",
-                    word.text, header.names[at]
-                );
-                return Err((Some(word.line), Cause::Content(cause)));
+            if let Some(word) = values[at].first_word()
+                && let Some(cause) =
+                    Declaration::Numeric.rules_out(&header.names[at], &word.text, None)
+            {
+                return Err((Some(word.line), cause));
             }
         }
         Ok((target, roles))
@@ -262,8 +262,9 @@ impl Untyped<'_> {
             .nth(2)
             .filter(|&line| line < u64::MAX);
         let respelt = cells.respelt(&style);
+        let mut values =
+            respelt.as_ref().map_or(typed, |cells| Values::new(cells, declaration, &style));
         let cells = respelt.as_ref().unwrap_or(cells);
-        let mut values = Values::new(cells, declaration, &style);
         // Two classes make a Boolean target, whatever others are declared.
         if values.entries.iter().filter(|entry| entry.line < u64::MAX).count() == 2 {
             values.entries.retain(|entry| entry.line < u64::MAX);
@@ -273,12 +274,8 @@ impl Untyped<'_> {
             .map_err(|cause| (None, cause))?;
 
         // Under `positive`, the spelling of another class must not be folded into it.
-        let apart = if style.is_exact() {
-            declaration.map_or(&[][..], |declared| declared.values())
-        } else {
-            &[]
-        };
-        let mut reader = Reader::new(Link::of_target(at, &target), style.clone(), apart);
+        let declared = declaration.map_or(&[][..], Declaration::values);
+        let mut reader = Reader::new(Link::of_target(at, &target), style.clone(), declared);
         let is_missing =
             reader.catch_up(cells).map(|(_, level)| level == Level::Missing).collect_vec();
         let labels = reader.labels(cells);

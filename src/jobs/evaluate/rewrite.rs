@@ -69,9 +69,6 @@ fn rewrite(
         .stream(input.open_until(deadline)?, &EvalOptions { explain: false, ..options.clone() })?;
     matched.words = table.target().values();
     let mut answerer = Answerer::new(&matched, options, deadline);
-    let edit = |labels, reasons| {
-        if options.explain { Edit::Annotate(labels, reasons) } else { Edit::Fill(labels) }
-    };
     let (mut summary, mut filled) = (EvalSummary::default(), 0);
     while let Some(batch) = next_batch(&mut table, batches::batch_rows(matched.domain.width()))? {
         let mut found = answerer.answer(&batch, summary.rows, Vec::new());
@@ -87,22 +84,19 @@ fn rewrite(
             return Err(Error::mismatch(format_args!("row {row}: {cause}")));
         }
         let reasons = found.evidence.iter().map(|evidence| evidence.reason()).collect_vec();
-        filled += table.rewrite(
-            &if options.explain {
-                Edit::Annotate(&found.labels, &reasons)
-            } else {
-                Edit::Fill(&found.labels)
-            },
-            out,
-        )?;
+        filled += table.rewrite(&edit(options, &found.labels, &reasons), out)?;
         summary.add(found.summary);
         out.flush()?;
     }
-    table.finish_with(&edit(&[], &[]), out)?;
+    table.finish_with(&edit(options, &[], &[]), out)?;
     out.flush()?;
     Ok(EvalSummary {
         filled: (!options.explain).then_some(filled),
         notes: table.notes(),
         ..summary
     })
+}
+
+fn edit<'a>(options: &EvalOptions, labels: &'a [Option<Label>], reasons: &'a [String]) -> Edit<'a> {
+    if options.explain { Edit::Annotate(labels, reasons) } else { Edit::Fill(labels) }
 }

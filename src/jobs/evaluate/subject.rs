@@ -241,33 +241,11 @@ impl Matched {
         ))
     }
 
-    fn in_memory(
-        subject: Evaluated,
-        name: &str,
-        Table { mut sample, coding, classes, .. }: Table,
-    ) -> Result<(Self, Rows)> {
-        let (known, theirs) = (subject.classes.clone(), coding.words());
-        // The two may number their classes differently. One that the list lacks is past its last.
-        let own = |label: Label| {
-            known.as_ref().map(|(_, words)| {
-                words
-                    .iter()
-                    .position(|word| *word == theirs[usize::from(label)])
-                    .unwrap_or(words.len()) as Label
-            })
-        };
-        let two = sample
-            .labels()
-            .iter()
-            .map(|label| label.known().map(Label::from))
-            .filter(|_| classes.is_empty());
-        let classes = classes
-            .iter()
-            .copied()
-            .chain(two)
-            .filter(|_| known.is_some())
-            .map(|label| own(label?))
-            .collect_vec();
+    fn in_memory(subject: Evaluated, name: &str, table: Table) -> Result<(Self, Rows)> {
+        let known = subject.classes.clone();
+        let classes =
+            known.as_ref().map(|(_, words)| relabelled(&table, words)).unwrap_or_default();
+        let Table { mut sample, coding, .. } = table;
         if known.is_some() {
             sample.labels_mut().fill(Truth::Star);
         }
@@ -308,6 +286,13 @@ impl Matched {
         };
         Ok((matched, Box::new(rows)))
     }
+}
+
+/// The labels of `table` as places among `words`. A class that is not there is past the last.
+fn relabelled(table: &Table, words: &[String]) -> Vec<Option<Label>> {
+    let place = |class: &String| words.iter().position(|word| word == class).unwrap_or(words.len());
+    let places = table.coding.words().iter().map(place).collect_vec();
+    table.labels().into_iter().map(|label| Some(places[usize::from(label?)] as Label)).collect()
 }
 
 fn table_rows(mut table: table::Stream, remarks: Arc<Mutex<Remarks>>) -> Rows {

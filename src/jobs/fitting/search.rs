@@ -12,7 +12,7 @@ use crate::eval::Score;
 use crate::formats::table::{Coding, Cuts};
 use crate::jobs::Data;
 use crate::learn::fit::{Costs, Solution, Task};
-use crate::logic::{Hypothesis, Label, Truth, seeded};
+use crate::logic::{Hypothesis, Label, seeded};
 use crate::run::Deadline;
 use crate::search::fit::MAX_WEIGHT;
 
@@ -98,7 +98,7 @@ impl Search<'_> {
                 Ok::<_, Error>(Fitted {
                     coding,
                     hypothesis,
-                    score: score(&verdicts, &labels),
+                    score: Score::of_verdicts(&verdicts, &labels),
                     cost,
                     lower_bound,
                     size_cost,
@@ -179,13 +179,8 @@ impl Search<'_> {
             ClassWeights::Given(pairs) => {
                 let words = self.data.coding().words();
                 for (class, weight) in pairs {
-                    if !(0.0..=MAX_WEIGHT).contains(weight) {
-                        return Err(Error::range(
-                            "a class weight",
-                            *weight,
-                            format_args!("from 0 to {MAX_WEIGHT}"),
-                        ));
-                    }
+                    // The default size cost follows from the weights, so they are checked before it.
+                    Costs::default().stakes(*weight)?;
                     let alike = || {
                         words
                             .iter()
@@ -222,14 +217,4 @@ fn default_size_cost(counts: &[usize], weights: &[f64]) -> f64 {
     let others = squares.iter().sum::<f64>() - squares.iter().copied().fold(0.0, f64::max);
     let least = weights.iter().copied().filter(|&weight| weight > 0.0).fold(1.0, f64::min);
     ((10.0 * SIZE_COST * (2.0 * others).sqrt()).round() / 10.0).clamp(least, MAX_WEIGHT)
-}
-
-/// The score of the `verdicts` on rows with these `labels`.
-pub fn score(verdicts: &[Truth], labels: &[Option<Label>]) -> Score {
-    verdicts
-        .iter()
-        .zip(labels)
-        .filter(|(_, label)| label.is_some())
-        .map(|(&verdict, _)| (verdict, Truth::One))
-        .collect()
 }

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::search::{Search, score};
+use super::search::Search;
 use super::status;
 use crate::error::Result;
 use crate::eval;
@@ -44,14 +44,14 @@ pub struct FoldScore {
 }
 
 impl Validation {
-    /// Runs `search` for each of the `folds`, as an item of `deadline`.
+    /// Runs `search` for each of the `folds`, whose rows are in order, as an item of `deadline`.
     pub(super) fn new(
         search: &Search<'_>,
         folds: &[Vec<usize>],
         deadline: Deadline,
     ) -> Result<Self> {
         let round = |fold: usize| {
-            let held_out = folds[fold].iter().copied().sorted().collect_vec();
+            let held_out = &folds[fold];
             let others = folds
                 .iter()
                 .enumerate()
@@ -62,10 +62,10 @@ impl Validation {
                 .collect_vec();
             let fitted = search.run(&others, &|_, _| (), deadline.start())?;
             let (sample, labels) = (
-                search.data.sample(&fitted.coding, &held_out)?,
+                search.data.sample(&fitted.coding, held_out)?,
                 held_out.iter().map(|&row| search.labels[row]).collect_vec(),
             );
-            let score = score(
+            let score = Score::of_verdicts(
                 &eval::verdicts(&fitted.hypothesis, &sample, &labels, Deadline::NEVER)?,
                 &labels,
             );
@@ -79,7 +79,7 @@ impl Validation {
             };
             Ok((
                 scored,
-                search.counts(&held_out)[commonest],
+                search.counts(held_out)[commonest],
                 labels.into_iter().flatten().zip(predictions).collect_vec(),
             ))
         };

@@ -58,7 +58,7 @@ pub struct Binding {
     pub domain: Domain,
     pub names: Names,
     pub links: Vec<Link>,
-    /// Columns that the formula does not test. Whatever they hold is no fault.
+    /// Columns that the formula does not test. A value that they do not know is no fault.
     pub spare: Vec<Link>,
     /// How labels are spelled, and their column if the table has it.
     pub target: Target,
