@@ -178,7 +178,8 @@ impl Space for Lists<'_> {
     }
 
     fn merged(&self, step: Step) -> Option<Step> {
-        (self.k == 1).then_some(step)
+        // On complete rows every rule is plain, so no name would be used.
+        (self.k == 1 && !self.rows.complete).then_some(step)
     }
 
     /// Plain rules have a better test, by the rows that are left.
